@@ -1,0 +1,1 @@
+"""Source, checksum and licence of every outside asset."""

@@ -1,0 +1,38 @@
+"""Reading pictures, with the OpenImageIO that comes with Blender."""
+
+from functools import lru_cache
+from pathlib import Path
+
+import bpy
+import numpy as np
+from PIL import Image, ImageOps
+
+from synthgen.errors import SynthgenError
+from synthgen.geometry.vectors import Array
+from synthgen.surfaces.colour import decode_srgb
+
+bpy.utils.expose_bundled_modules()
+import OpenImageIO  # noqa: E402
+
+
+def read_radiance(path: Path) -> Array:
+    """(H, W, 3) of an EXR or Radiance file."""
+    file = OpenImageIO.ImageInput.open(str(path))
+    pixels = file and file.read_image(0, 0, 0, 3, "float")
+    if pixels is None:
+        raise SynthgenError(f"{path}: {file.geterror() if file else OpenImageIO.geterror()}")
+    file.close()
+    return np.broadcast_to(pixels, (*pixels.shape[:2], 3))
+
+
+@lru_cache(maxsize=6)
+def read_backdrop(source: Path | str) -> Array:
+    """(H, W, 3) linear RGB of a user's file, or of one of Blender's own panoramas by name."""
+    if isinstance(source, str):
+        folder = Path(bpy.utils.system_resource("DATAFILES", path="studiolights/world"))
+        return read_radiance(folder / f"{source}.exr")
+    if source.suffix.lower() in (".exr", ".hdr"):
+        return np.nan_to_num(read_radiance(source))
+    with Image.open(source) as photo:
+        photo.thumbnail((4096, 4096))
+        return decode_srgb(np.asarray(ImageOps.exif_transpose(photo).convert("RGB")))

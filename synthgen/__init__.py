@@ -1,0 +1,1 @@
+"""Labelled synthetic images of people, rendered with headless Blender."""

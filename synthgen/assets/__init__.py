@@ -1,0 +1,1 @@
+"""Outside assets: the manifest, downloads and the cache."""

@@ -1,0 +1,1 @@
+"""The stored dataset: its layout, writer and reader."""

@@ -1,0 +1,1 @@
+"""Planning shots and supervising the processes that render them."""

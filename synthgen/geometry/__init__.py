@@ -1,0 +1,1 @@
+"""Transforms, triangle meshes, the modelling vocabulary and ray casting."""

@@ -1,0 +1,1 @@
+"""Ground truth, from rays cast into the triangles that the renderer draws."""

@@ -1,0 +1,52 @@
+"""The light of one shot, as data. A white wall in full sun has a radiance of about 1."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from synthgen.geometry.vectors import Array
+from synthgen.surfaces.colour import Colour
+
+
+def compass_direction(azimuth: Array | float, elevation: Array | float) -> Array:
+    """World-frame unit vectors; azimuth runs clockwise from north."""
+    level = np.cos(elevation)
+    axes = np.sin(azimuth) * level, np.cos(azimuth) * level, np.sin(elevation)
+    return np.stack(np.broadcast_arrays(*axes), axis=-1)
+
+
+@dataclass(frozen=True)
+class Sky:
+    sun_azimuth: float
+    sun_elevation: float
+    turbidity: float = 3.0  # 2 is very clear, 6 is hazy
+    overcast: float = 0.0  # 0 to 1
+
+    @property
+    def sun_direction(self) -> Array:
+        return compass_direction(self.sun_azimuth, self.sun_elevation)
+
+
+@dataclass(frozen=True)
+class Backdrop:
+    """A picture of the surroundings: a panorama, or an ordinary photo."""
+
+    source: Path | str  # a user's file, or the name of a panorama that comes with Blender
+    azimuth: float  # where the middle of the picture lies
+    mirrored: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Lamp:
+    position: Array
+    intensity: Colour  # irradiance at one metre
+    radius: float
+
+
+@dataclass(frozen=True)
+class Lighting:
+    sky: Sky
+    backdrop: Backdrop | None = None
+    lamps: tuple[Lamp, ...] = ()
+    exposure_bias_stops: float = 0.0

@@ -1,0 +1,73 @@
+"""The light from all round, as one image: the computed sky above a backdrop's landscape.
+
+Panoramas are equirectangular, top row first, with north in the middle and east to its right.
+"""
+
+from functools import cache
+
+import cv2
+import numpy as np
+
+from synthgen.geometry.vectors import Array, lerp, smoothstep
+from synthgen.light.lighting import Backdrop, Sky, compass_direction
+from synthgen.light.sky import skylight, sunlight
+from synthgen.surfaces.colour import luminance
+
+_SKY_HEIGHT_PX = 64
+_LANDSCAPE_ALBEDO = 0.2
+_PHOTO_SPAN = np.pi / 2  # of azimuth: four copies, every other one mirrored, go right round
+MAX_HEIGHT_PX = 1024
+
+
+def compose(sky: Sky, backdrop: Backdrop | None, picture: Array | None) -> Array:
+    """(H, 2H, 3) radiance without the sun's disc. `picture` is the backdrop's, in linear RGB."""
+    directions = _directions(_SKY_HEIGHT_PX)
+    above = skylight(sky, directions).astype(np.float32)
+    upward = np.maximum(directions[..., 2:], 0) * np.hypot(
+        directions[..., :1], directions[..., 1:2]
+    )
+    irradiance = np.pi * (above * upward).sum(axis=(0, 1)) / upward.sum()
+    irradiance += sunlight(sky) * max(np.sin(sky.sun_elevation), 0.25)
+    ground = _LANDSCAPE_ALBEDO * irradiance / np.pi
+    if backdrop is None or picture is None:
+        return np.where(directions[..., 2:] > 0, above, ground).astype(np.float32)
+
+    landscape = _relit(_wrapped(picture[:, ::-1] if backdrop.mirrored else picture), ground)
+    height, width = landscape.shape[:2]
+    landscape = np.roll(landscape, round(backdrop.azimuth / (2 * np.pi) * width), axis=1)
+    share_of_sky = smoothstep(np.radians(18), np.radians(40), _elevations(height))
+    above = cv2.resize(above, (width, height))
+    return lerp(landscape, above, share_of_sky.astype(np.float32)[:, None, None])
+
+
+def _elevations(height: int) -> Array:
+    return np.pi * (0.5 - (np.arange(height) + 0.5) / height)
+
+
+@cache
+def _directions(height: int) -> Array:
+    azimuths = np.pi * ((np.arange(2 * height) + 0.5) / height - 1)
+    return compass_direction(azimuths, _elevations(height)[:, None])
+
+
+def _wrapped(picture: Array) -> Array:
+    """A picture twice as wide as high is a panorama. Any other is stood round the horizon."""
+    height, width = picture.shape[:2]
+    if width == 2 * height:
+        size = min(height, MAX_HEIGHT_PX)
+        return cv2.resize(picture, (2 * size, size), interpolation=cv2.INTER_AREA)
+    across = round(MAX_HEIGHT_PX * _PHOTO_SPAN / np.pi)
+    down = int(np.clip(across * height / width, 2, MAX_HEIGHT_PX))
+    photo = cv2.resize(picture, (across, down), interpolation=cv2.INTER_AREA)
+    top, side = (MAX_HEIGHT_PX - down) // 2, MAX_HEIGHT_PX - across // 2
+    band = np.pad(photo, ((0, 0), (side, side), (0, 0)), mode="symmetric")
+    return np.pad(band, ((top, MAX_HEIGHT_PX - down - top), (0, 0), (0, 0)), mode="edge")
+
+
+def _relit(panorama: Array, ground: Array) -> Array:
+    """Scaled to this sky's light, and without the sun that it was taken under."""
+    height = len(panorama)
+    horizon = luminance(panorama[height * 2 // 5 : height * 3 // 5 + 1])
+    level = max(float(np.sqrt(np.maximum(horizon, 0)).mean()) ** 2, 1e-6)
+    cast = lerp(luminance(ground), ground, 0.4)
+    return (np.clip(panorama / level, 0, 8) * cast.astype(np.float32)).astype(np.float32)

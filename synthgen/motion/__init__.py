@@ -1,0 +1,1 @@
+"""Poses from anatomical angles, inverse kinematics and collision checks."""

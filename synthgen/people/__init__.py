@@ -1,0 +1,1 @@
+"""Bodies, heads and clothes, assembled into figures that can be posed."""

@@ -1,0 +1,1 @@
+"""Skin, eyes, teeth, hair and expressions."""

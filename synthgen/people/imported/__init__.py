@@ -1,0 +1,1 @@
+"""Users' own people: MakeHuman packs and rigged models."""

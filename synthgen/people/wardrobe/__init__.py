@@ -1,0 +1,1 @@
+"""Garments, footwear and accessories, cut to fit each body."""

@@ -1,0 +1,1 @@
+"""A shot as plain, frozen data: what both the renderer and the labeller read."""

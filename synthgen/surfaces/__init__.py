@@ -1,0 +1,1 @@
+"""Material recipes and the textures painted for them."""

@@ -1,0 +1,95 @@
+"""Material recipes. A recipe's type says what the substance is; its defaults were set by eye."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from synthgen.geometry.mesh import Mesh
+from synthgen.surfaces.colour import WHITE, Colour
+from synthgen.surfaces.texture import Texture
+
+
+@dataclass(frozen=True)
+class Opaque:
+    """Its albedo is colour x texture x the mesh's tint."""
+
+    colour: Colour = WHITE
+    texture: Texture | None = None
+    roughness: float = 0.5
+    specular: float = 0.5  # 0.5 reflects 4% head on
+    metallic: float = 0.0
+    sheen: float = 0.0
+
+
+@dataclass(frozen=True)
+class Skin(Opaque):
+    roughness: float = 0.48
+    specular: float = 0.35
+
+
+@dataclass(frozen=True)
+class Hair(Opaque):
+    roughness: float = 0.45
+    specular: float = 0.2
+
+
+@dataclass(frozen=True)
+class Fabric(Opaque):
+    roughness: float = 0.9
+    specular: float = 0.0
+
+
+@dataclass(frozen=True)
+class Leather(Opaque):
+    roughness: float = 0.45
+    specular: float = 0.4
+
+
+@dataclass(frozen=True)
+class Plastic(Opaque):
+    roughness: float = 0.55
+    specular: float = 0.35
+
+
+@dataclass(frozen=True)
+class Rubber(Opaque):
+    roughness: float = 0.8
+    specular: float = 0.2
+
+
+@dataclass(frozen=True)
+class Gloss(Opaque):
+    """Paint, lacquer, enamel, or the wet surface of an eye."""
+
+    roughness: float = 0.15
+
+
+@dataclass(frozen=True)
+class Metal(Opaque):
+    roughness: float = 0.3
+    metallic: float = 1.0
+
+
+@dataclass(frozen=True)
+class Display:
+    """A screen or a backlit dial. A white wall in full sun has a radiance of about 1."""
+
+    colour: Colour = WHITE
+    texture: Texture | None = None
+    radiance: float = 0.03
+
+
+@dataclass(frozen=True)
+class Glass:
+    """A thin pane that casts no shadow. Label rays pass through it."""
+
+    colour: Colour = (0.85, 0.9, 0.87)
+    reflectance: float = 0.0  # leave it out where what lies behind is far brighter
+
+
+Material: TypeAlias = Opaque | Display | Glass
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    mesh: Mesh
+    material: Material

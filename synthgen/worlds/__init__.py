@@ -1,0 +1,1 @@
+"""Places that people are put in. Each builds a Scene from options and a seed."""

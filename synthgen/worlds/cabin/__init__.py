@@ -1,0 +1,1 @@
+"""The cabin world: a driver, seated and posed in a car."""

@@ -1,0 +1,1 @@
+"""Procedural cars, built from trade dimensions."""
