@@ -1,0 +1,98 @@
+"""The places that the builders and the landmarks share.
+
+They are in the layout frame, which is the car's frame lowered so that the unadjusted hip point
+has z = 0, for a car with left-hand drive. Numbers were chosen by eye.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from synthgen.geometry.transform import Transform, rotation
+from synthgen.geometry.vectors import Array, X
+from synthgen.worlds.car.fit import Adjustment
+from synthgen.worlds.car.spec import CarSpec, Package
+
+B_PILLAR = -0.3  # its middle, at the waist
+DASHBOARD_TOP = 0.475
+FASCIA_LEAN = 0.26
+STACK_DEPTH = 0.028  # how far the centre controls stand out of the fascia
+KNOB_RADIUS = 0.025
+# From the hip point of the left front seat.
+BUCKLE = np.array([0.252, -0.06, 0.03])
+LAP_ANCHOR = np.array([-0.272, -0.12, -0.09])
+
+
+def facing_back(position: ArrayLike, lean: float) -> Transform:
+    """A frame whose z axis points to the rear, raised by `lean`, with x to the right."""
+    return Transform.at(position, rotation(X, np.pi / 2 - lean))
+
+
+def hip_point(package: Package, adjustment: Adjustment) -> Array:
+    return np.array([-package.seat_offset, adjustment.seat_forward, adjustment.seat_up])
+
+
+def wheel_frame(package: Package, adjustment: Adjustment) -> Transform:
+    centre = [-package.seat_offset, package.wheel_reach, package.wheel_height + adjustment.wheel_up]
+    return facing_back(centre, package.wheel_tilt) @ Transform.at([0, 0, adjustment.wheel_out])
+
+
+def pedal_frame(spec: CarSpec, to_the_right: float, travel: float = 0.0) -> Transform:
+    """On a pedal's face. Pedals keep their order when the car is mirrored."""
+    package = spec.package
+    x = -package.seat_offset + to_the_right * (1 if spec.drive_side == "left" else -1)
+    lean = 0.25 + 1.3 * package.hip_height
+    ball = [x, package.pedal_reach - travel, package.floor + 0.195 * np.cos(lean)]
+    return facing_back(ball, lean)
+
+
+def accelerator_frame(spec: CarSpec) -> Transform:
+    return pedal_frame(spec, 0.15)
+
+
+def footrest_frame(spec: CarSpec) -> Transform:
+    return pedal_frame(spec, -0.205)
+
+
+def gear_knob(spec: CarSpec) -> Array:
+    return np.array([min(0, 0.42 - spec.package.seat_offset), *spec.gear_knob])
+
+
+def fascia_frame(package: Package, x: float, height: float, out: float = 0.0) -> Transform:
+    """On the plane of the dashboard's face, or `out` nearer to the seats."""
+    y = package.fascia + (height - 0.35) * np.tan(FASCIA_LEAN)
+    return facing_back([x, y, height], FASCIA_LEAN) @ Transform.at([0, 0, out])
+
+
+def screen_frame(spec: CarSpec) -> Transform:
+    """In the middle of the face of the centre screen, or of the radio."""
+    height, out = {
+        "radio": (0.345, 0.006),
+        "inset_screen": (0.385, 0.006),
+        "tablet": (0.485, 0.024),
+        "portrait_screen": (0.385, 0.024),
+    }[spec.dashboard.style]
+    return fascia_frame(spec.package, 0, height, STACK_DEPTH + out)
+
+
+def side_wall(package: Package, height: ArrayLike) -> Array:
+    """How far the trim is from the centre line."""
+    rise = np.clip(np.subtract(height, package.waist) / (package.roof - package.waist), 0, None)
+    return package.half_width - package.tumblehome * (0.6 * rise + 0.4 * rise**2)
+
+
+def ceiling(package: Package, x: ArrayLike, y: ArrayLike) -> Array:
+    """The height of the lining, which is domed both ways."""
+    across = (np.abs(x) / side_wall(package, package.roof)) ** 4
+    ahead = np.clip(np.add(y, 0.05) / (package.header + 0.05), 0, None) ** 2.5
+    behind = np.clip(np.add(y, 0.35) / (package.tail + package.tail_rake + 0.35), 0, None) ** 3
+    return package.roof + 0.008 - 0.045 * across - 0.04 * ahead - 0.035 * behind
+
+
+def belt_loop(package: Package) -> Array:
+    """On the left B pillar."""
+    return np.array([0.03 - side_wall(package, 0.63), B_PILLAR - 0.03, 0.63])
+
+
+def dome_lamp(package: Package) -> Array:
+    y = package.header - 0.11
+    return np.array([0, y, ceiling(package, 0, y)])
