@@ -1,0 +1,101 @@
+"""The kinds of value that options are made of: constants, ranges and weighted choices."""
+
+import math
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationInfo
+
+from synthgen.errors import suggest
+
+if TYPE_CHECKING:
+    from numpy.random import Generator
+
+Range = tuple[float, float]
+Weights = dict[str, float]
+
+
+class Options(BaseModel):
+    """A section of the config. Each field's docstring goes into the reference page."""
+
+    model_config = ConfigDict(
+        extra="forbid",
+        frozen=True,
+        validate_default=True,
+        allow_inf_nan=False,
+        use_attribute_docstrings=True,
+    )
+
+
+def _number(value: Any) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not math.isfinite(value):
+        raise ValueError(f"{value!r} is not a number")
+    return float(value)
+
+
+def within(low: float, high: float) -> BeforeValidator:
+    """For a Range, written as a constant or as [from, to]."""
+
+    def check(value: Any) -> Range | None:
+        if value is None:
+            return None
+        ends = value if isinstance(value, list | tuple) else [value, value]
+        if len(ends) != 2:
+            raise ValueError(f"expected a number or [from, to], not {len(ends)} values")
+        first, last = map(_number, ends)
+        if first > last:
+            raise ValueError(f"the range runs backwards: write [{last:g}, {first:g}]")
+        if first < low or last > high:
+            raise ValueError(f"must lie between {low:g} and {high:g}")
+        return first, last
+
+    check.__doc__ = f"number or range, {low:g} to {high:g}"
+    return BeforeValidator(check)
+
+
+def among(names: Iterable[str] | None) -> BeforeValidator:
+    """For Weights, written as one name, a list, or names with weights. None allows any name."""
+    valid = None if names is None else list(names)
+
+    def check(value: Any) -> Weights:
+        listed = [value] if isinstance(value, str) else value
+        if not isinstance(listed, Mapping | list | tuple):
+            raise ValueError("expected a name, a list of names, or names with weights")
+        pairs = listed.items() if isinstance(listed, Mapping) else [(name, 1) for name in listed]
+        weights: Weights = {}
+        for written, weight in pairs:
+            name = str(written).lower()
+            if valid is not None and name not in valid:
+                raise ValueError(f"{written!r} is not known. {suggest(name, valid)}")
+            if name in weights:
+                raise ValueError(f"{name!r} is given twice")
+            if _number(weight) < 0:
+                raise ValueError(f"the weight of {name!r} is negative")
+            weights[name] = float(weight)
+        if not any(weights.values()):
+            raise ValueError("needs at least one name with a weight above 0")
+        # Sorted, so that the order in the file changes nothing.
+        return {name: weights[name] for name in sorted(weights) if weights[name]}
+
+    check.__doc__ = "names with weights" if valid is None else f"choice of {', '.join(valid)}"
+    return BeforeValidator(check)
+
+
+def _locate(path: Path, info: ValidationInfo) -> Path:
+    found = ((info.context or {}).get("folder", Path()) / path.expanduser()).resolve()
+    if not found.exists():
+        raise ValueError(f"{found} does not exist")
+    return found
+
+
+ExistingPath = Annotated[Path, AfterValidator(_locate)]
+
+
+def draw(rng: "Generator", span: Range) -> float:
+    return float(rng.uniform(*span))
+
+
+def pick(rng: "Generator", weights: Mapping[str, float]) -> str:
+    total = sum(weights.values())
+    return list(weights)[rng.choice(len(weights), p=[w / total for w in weights.values()])]
