@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.interpolate import CubicSpline
 
-from synthgen.geometry.vectors import Array, lerp, norm
+from synthgen.geometry.vectors import Array, lerp, norm, unit
 
 
 def arc_lengths(points: Array) -> Array:
@@ -55,3 +55,30 @@ def oval(width: float, height: float, count: int = 16, squareness: float = 2.0) 
 def rounded_rectangle(width: float, height: float, radius: float, steps: int = 4) -> Array:
     corners = np.array([[1, -1], [1, 1], [-1, 1], [-1, -1]]) * [width / 2, height / 2]
     return fillet(corners, radius, steps, closed=True)
+
+
+def inset(outline: ArrayLike, distance: float) -> Array:
+    """A smooth anticlockwise (P, 2) outline, moved inwards."""
+    rim = np.asarray(outline, float)
+    along = unit(np.roll(rim, -1, axis=0) - np.roll(rim, 1, axis=0))
+    return rim + distance * (along @ [[0, 1], [-1, 0]])
+
+
+def densify(points: ArrayLike, step: float, closed: bool = False) -> Array:
+    """The same polyline, with every segment divided into pieces no longer than `step`."""
+    line = np.asarray(points, float)
+    if closed:
+        line = np.vstack([line, line[:1]])
+    counts = np.ceil(norm(np.diff(line, axis=0)) / step).astype(int)
+    pieces = [np.linspace(a, b, n, endpoint=False) for a, b, n in zip(line, line[1:], counts)]
+    return np.vstack(pieces if closed else [*pieces, line[-1]])
+
+
+def xyz(x: ArrayLike, y: ArrayLike, z: ArrayLike) -> Array:
+    """(..., 3) points from coordinates that broadcast together."""
+    return np.stack(np.broadcast_arrays(x, y, z), axis=-1).astype(float)
+
+
+def raised(outline: Array, height: ArrayLike) -> Array:
+    """(..., 2) points, given a z."""
+    return xyz(outline[..., 0], outline[..., 1], height)

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from synthgen.geometry.curves import arc_lengths
+from synthgen.geometry.curves import arc_lengths, inset, oval, raised
 from synthgen.geometry.mesh import Mesh, join, triangulate
 from synthgen.geometry.transform import basis
-from synthgen.geometry.vectors import Array, Z, norm, unit
+from synthgen.geometry.vectors import Array, Z, norm
 
 
 def loft(
@@ -79,11 +79,9 @@ def revolve(profile: ArrayLike, segments: int = 24) -> Mesh:
 
 def extrude(outline: ArrayLike, height: float, bevel: float = 0.0) -> Mesh:
     """Raises an anticlockwise (P, 2) outline from z = 0, rounding its top edge by `bevel`."""
-    rim = np.asarray(outline, float)
-    inward = unit(np.roll(rim, -1, axis=0) - np.roll(rim, 1, axis=0)) @ [[0, 1], [-1, 0]]
     angles = np.linspace(0, np.pi / 2, 4 if bevel else 1)
     levels = [(0.0, 0.0), *zip(bevel * (1 - np.cos(angles)), height - bevel * (1 - np.sin(angles)))]
-    rings = [np.column_stack([rim + inset * inward, np.full(len(rim), z)]) for inset, z in levels]
+    rings = [raised(inset(outline, by), z) for by, z in levels]
     return loft(rings, closed=True, capped=True)
 
 
@@ -117,3 +115,13 @@ def box_mapped(mesh: Mesh) -> Mesh:
     axes = np.array([[1, 2], [0, 2], [0, 1]])[facing]
     uv = np.take_along_axis(mesh.vertices[mesh.faces], axes[:, None], axis=2)
     return Mesh(mesh.vertices, mesh.faces, uv, mesh.tint)
+
+
+def pillow(outline: ArrayLike, thickness: float, squareness: float = 3.0, steps: int = 8) -> Mesh:
+    """Inflates an anticlockwise (P, 2) outline to both sides of z = 0; 2 is fully round."""
+    rim = np.asarray(outline, float)
+    centre = (rim.min(axis=0) + rim.max(axis=0)) / 2
+    section = oval(2, thickness, 2 * steps, squareness)
+    scale, height = np.roll(section, steps // 2, axis=0)[: steps + 1].T
+    skin = loft(raised(centre + (rim - centre) * scale[:, None, None], height[:, None]), True)
+    return box_mapped(skin.subset(norm(skin.face_normals()) > 1e-12)[0])

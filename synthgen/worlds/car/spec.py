@@ -60,9 +60,13 @@ class Package:
         return 0.9137 + 0.672316 * self.hip_height - 1.9553 * self.hip_height**2 - 0.07
 
     @property
+    def firewall(self) -> float:
+        return self.pedal_reach + 0.27
+
+    @property
     def fascia(self) -> float:
         """The dashboard's face, half-way up."""
-        return self.wheel_reach + 0.2
+        return self.wheel_reach + 0.13 + 0.19 * float(np.sin(self.wheel_tilt))
 
     @property
     def console_half_width(self) -> float:
@@ -84,13 +88,13 @@ def _package(*millimetres: int, back_deg: float, wheel_deg: float) -> Package:
 
 # Columns as in Package.
 CAR_TYPES: Mapping[str, CarType] = {
-    "city": CarType(_package(260, 280, 985, 1430, 345, 740, 385, 125, 1020, 400, -1260, 200, 415, 390, back_deg=22, wheel_deg=25), 1, 0.15, 0.04),
-    "sedan": CarType(_package(250, 250, 975, 1500, 368, 850, 420, 160, 1080, 370, -1800, 620, 430, 388, back_deg=24, wheel_deg=22), 2, 0.6, 0.052),
+    "city": CarType(_package(260, 280, 985, 1430, 345, 740, 385, 125, 1020, 400, -1440, 200, 415, 390, back_deg=22, wheel_deg=25), 1, 0.15, 0.04),
+    "sedan": CarType(_package(250, 250, 975, 1500, 368, 850, 420, 160, 1080, 370, -1900, 620, 430, 388, back_deg=24, wheel_deg=22), 2, 0.6, 0.052),
     "family": CarType(_package(425, 350, 1010, 1600, 415, 850, 385, 125, 1240, 470, -2050, 230, 415, 398, back_deg=20, wheel_deg=28), 2, 0.4, 0.04),
     "suv": CarType(_package(450, 300, 1010, 1560, 395, 825, 425, 135, 1030, 450, -1950, 330, 425, 398, back_deg=22, wheel_deg=24), 2, 0.7, 0.052),
-    "sports": CarType(_package(175, 150, 950, 1500, 375, 0, 445, 195, 1080, 310, -1150, 520, 440, 385, back_deg=28, wheel_deg=19), 1, 0.85, 0.078),
-    "pickup": CarType(_package(600, 350, 1025, 1740, 475, 950, 385, 115, 980, 520, -1520, 110, 425, 405, back_deg=22, wheel_deg=25), 2, 0.45, 0.036),
-    "van": CarType(_package(725, 350, 1090, 1790, 505, 0, 355, 90, 1060, 560, -760, 40, 420, 405, back_deg=20, wheel_deg=34), 1, 0.0, 0.032),
+    "sports": CarType(_package(175, 150, 950, 1500, 375, 0, 445, 195, 1080, 310, -1320, 520, 440, 385, back_deg=28, wheel_deg=19), 1, 0.85, 0.078),
+    "pickup": CarType(_package(600, 350, 1025, 1740, 475, 950, 385, 115, 980, 520, -1620, 110, 425, 405, back_deg=22, wheel_deg=25), 2, 0.45, 0.036),
+    "van": CarType(_package(725, 350, 1090, 1790, 505, 0, 355, 90, 1060, 560, -860, 40, 420, 405, back_deg=20, wheel_deg=34), 1, 0.0, 0.032),
 }  # fmt: skip
 
 
@@ -272,7 +276,7 @@ def _sample_seat(rng: np.random.Generator, car: CarType, luxury: float) -> SeatS
         pleats=_pick(rng, "across", "along", "panels", "ladder"),
         bolster=car.bolster * rng.uniform(0.9, 1.15),
         panel_half_width=rng.uniform(0.125, 0.155),
-        back_height=rng.uniform(0.52, 0.57),
+        back_height=rng.uniform(0.56, 0.6),
         headrest_size=(rng.uniform(0.23, 0.28), rng.uniform(0.17, 0.21)),
     )
 

@@ -7,12 +7,16 @@ has z = 0, for a car with left-hand drive. Numbers were chosen by eye.
 import numpy as np
 from numpy.typing import ArrayLike
 
+from synthgen.geometry.curves import xyz
 from synthgen.geometry.transform import Transform, rotation
-from synthgen.geometry.vectors import Array, X
+from synthgen.geometry.vectors import Array, X, lerp
 from synthgen.worlds.car.fit import Adjustment
 from synthgen.worlds.car.spec import CarSpec, Package
 
 B_PILLAR = -0.3  # its middle, at the waist
+B_PILLAR_LEAN = 0.06  # how much further back it is at the roof
+ROOF_BOW = 0.06  # how far the middle of the windscreen's top is ahead of its corners
+TALL_SCREENS = ("tablet", "portrait_screen")  # they stand above the dashboard
 DASHBOARD_TOP = 0.475
 FASCIA_LEAN = 0.26
 STACK_DEPTH = 0.028  # how far the centre controls stand out of the fascia
@@ -36,12 +40,12 @@ def wheel_frame(package: Package, adjustment: Adjustment) -> Transform:
     return facing_back(centre, package.wheel_tilt) @ Transform.at([0, 0, adjustment.wheel_out])
 
 
-def pedal_frame(spec: CarSpec, to_the_right: float, travel: float = 0.0) -> Transform:
+def pedal_frame(spec: CarSpec, to_the_right: float) -> Transform:
     """On a pedal's face. Pedals keep their order when the car is mirrored."""
     package = spec.package
     x = -package.seat_offset + to_the_right * (1 if spec.drive_side == "left" else -1)
     lean = 0.25 + 1.3 * package.hip_height
-    ball = [x, package.pedal_reach - travel, package.floor + 0.195 * np.cos(lean)]
+    ball = [x, package.pedal_reach, package.floor + 0.195 * np.cos(lean)]
     return facing_back(ball, lean)
 
 
@@ -74,23 +78,52 @@ def screen_frame(spec: CarSpec) -> Transform:
     return fascia_frame(spec.package, 0, height, STACK_DEPTH + out)
 
 
+def rise(package: Package, height: ArrayLike) -> Array:
+    """0 at the waist and 1 at the roof."""
+    return np.subtract(height, package.waist) / (package.roof - package.waist)
+
+
 def side_wall(package: Package, height: ArrayLike) -> Array:
     """How far the trim is from the centre line."""
-    rise = np.clip(np.subtract(height, package.waist) / (package.roof - package.waist), 0, None)
-    return package.half_width - package.tumblehome * (0.6 * rise + 0.4 * rise**2)
+    up = np.maximum(rise(package, height), 0)
+    return package.half_width - package.tumblehome * (0.6 * up + 0.4 * up**2)
 
 
 def ceiling(package: Package, x: ArrayLike, y: ArrayLike) -> Array:
     """The height of the lining, which is domed both ways."""
     across = (np.abs(x) / side_wall(package, package.roof)) ** 4
-    ahead = np.clip(np.add(y, 0.05) / (package.header + 0.05), 0, None) ** 2.5
-    behind = np.clip(np.add(y, 0.35) / (package.tail + package.tail_rake + 0.35), 0, None) ** 3
-    return package.roof + 0.008 - 0.045 * across - 0.04 * ahead - 0.035 * behind
+    return package.roof + 0.008 - 0.035 * across - _roof_fall(package, y)
+
+
+def _roof_fall(package: Package, y: ArrayLike) -> Array:
+    ahead = np.clip(np.add(y, 0.05) / (package.header + 0.05), 0, 1.25)
+    behind = np.clip(np.add(y, 0.35) / (package.tail + package.tail_rake + 0.35), 0, 1.25)
+    return 0.03 * (ahead**2.5 + behind**3)
+
+
+def under_roof(package: Package, y: ArrayLike, height: ArrayLike) -> Array:
+    """Squeezes heights above the waist to follow the roof's fall towards its ends."""
+    return height - _roof_fall(package, y) * np.maximum(rise(package, height), 0)
+
+
+def onto_wall(package: Package, points: Array) -> Array:
+    """Bends (..., 3) points, with x forward, y up and z into the cabin, onto the left wall."""
+    y, height, depth = np.moveaxis(points, -1, 0)
+    return xyz(depth - side_wall(package, height), y, under_roof(package, y, height))
+
+
+def windscreen(package: Package, across: ArrayLike, up: ArrayLike) -> Array:
+    """Points on the glass; `across` runs from -1 to 1 and `up` from 0 to 1."""
+    height, bulge = lerp(package.waist, package.roof, up), 1 - np.square(across)
+    y = lerp(package.cowl, package.header, up)
+    z = under_roof(package, y, height) + 0.03 * bulge * up
+    x = across * (side_wall(package, height) + 0.02)
+    return xyz(x, y + lerp(0.17, ROOF_BOW + 0.02, up) * bulge, z)
 
 
 def belt_loop(package: Package) -> Array:
     """On the left B pillar."""
-    return np.array([0.03 - side_wall(package, 0.63), B_PILLAR - 0.03, 0.63])
+    return np.array([0.034 - side_wall(package, 0.63), B_PILLAR - 0.03, 0.63])
 
 
 def dome_lamp(package: Package) -> Array:

@@ -1,0 +1,160 @@
+"""The dashboard, with its instruments and controls. Sizes were chosen by eye."""
+
+import numpy as np
+
+from synthgen.geometry.curves import fillet, oval, raised, rounded_rectangle, xyz
+from synthgen.geometry.shapes import extrude, fan, loft, panel
+from synthgen.geometry.transform import Transform
+from synthgen.geometry.vectors import Array, lerp, smoothstep
+from synthgen.surfaces.materials import Part
+from synthgen.worlds.car import fittings, stations
+from synthgen.worlds.car.finishes import BLACK, BLACK_GLOSS, CAVITY, RED, SATIN, Finishes
+from synthgen.worlds.car.kit import Parts, moved, on_both_sides, placed, shaded_loft
+from synthgen.worlds.car.screens import paint_centre_screen, paint_cluster
+from synthgen.worlds.car.spec import CarSpec, Package
+from synthgen.worlds.car.stations import DASHBOARD_TOP, FASCIA_LEAN, STACK_DEPTH, fascia_frame
+
+_STRIP = (0.322, 0.352)  # the heights between which the accent runs
+_SCREEN_SIZES = {
+    "radio": (0.11, 0.026),
+    "inset_screen": (0.17, 0.095),
+    "tablet": (0.235, 0.12),
+    "portrait_screen": (0.185, 0.24),
+}
+
+
+def build_dashboard(spec: CarSpec, finishes: Finishes) -> Parts:
+    package = spec.package
+    outer_vent = fittings.vent(spec.dashboard.vents, 0.095, 0.058)
+    return [
+        *_body(package, finishes),
+        *_binnacle(spec, finishes),
+        *_stack(spec, finishes),
+        *_screen(spec),
+        *_glovebox(package, finishes),
+        *on_both_sides(placed(outer_vent, fascia_frame(package, 0.1 - package.half_width, 0.39))),
+        *placed(
+            fittings.knob(0.018, finishes), fascia_frame(package, 0.11 - package.half_width, 0.29)
+        ),
+        *_demisters(package),
+    ]
+
+
+def _body(package: Package, finishes: Finishes) -> Parts:
+    """Four bands from the firewall round to the windscreen, and a cap on each end."""
+    half, driver = package.half_width + 0.02, -package.seat_offset
+    round_cluster = driver + np.array([-0.165, -0.15, 0.15, 0.165])
+    x = np.sort(np.append(np.linspace(-half, half, 25), round_cluster))[:, None]
+    # The cluster is sunk into the face, to leave room for fingers behind the wheel.
+    sunk = 0.06 * smoothstep(0.165, 0.15, np.abs(x - driver))
+
+    def band(profile: Array) -> Array:
+        out, z = np.transpose(profile)
+        y = package.fascia + (z - 0.35) * np.tan(FASCIA_LEAN) - out
+        return xyz(x, y + sunk * (z > 0.41) * (out > -0.09), z)
+
+    toes, depth = max(package.floor + 0.39, 0.1), package.fascia - package.firewall - 0.1
+    low, high = _STRIP
+    knees = [(depth, toes), (-0.3, toes), (-0.13, toes / 2 + 0.07), (0, 0.245), (0, low - 0.004)]
+    lower = band(np.vstack([fillet(knees, [0, 0.06, 0.07, 0.025, 0]), (-0.005, low)]))
+    strip = band(
+        np.array([(-0.005, low), (0.005, low + 0.003), (0.006, high - 0.004), (-0.002, high)])
+    )
+    face = band(np.array([(-0.002, high), (0, high + 0.005), (0, 0.405), (-0.004, 0.43)]))
+    brow = [(-0.004, 0.43), (0.024, 0.428), (0.016, DASHBOARD_TOP - 0.006), (-0.07, DASHBOARD_TOP)]
+    top = band(np.vstack([fillet(brow, [0, 0.012, 0.04, 0]), (-0.16, DASHBOARD_TOP)]))
+    foot = stations.windscreen(package, np.clip(x / half, -1, 1), 0.0)
+    foot = xyz(x, foot[..., 1] + 0.03, package.waist - 0.012)
+    slope = lerp(top[:, -1:], foot, np.array([[0.35, 0.35, 0.12], [0.7, 0.7, 0.5], [1, 1, 1]]))
+    top = np.hstack([top, slope, lower[:, :1]])
+    end = np.vstack([lower[0], strip[0], face[0], top[0]])
+    return [
+        Part(shaded_loft(lower, smoothstep(0.0, 0.26, lower[..., 2])), finishes.lower),
+        Part(loft(strip), finishes.accent),
+        Part(shaded_loft(face, [0.4, 1, 0.9, 0.4]), finishes.upper),
+        Part(loft(top), finishes.upper),
+        *on_both_sides([Part(fan(end), finishes.upper)]),
+    ]
+
+
+def _binnacle(spec: CarSpec, finishes: Finishes) -> Parts:
+    outline = oval(0.32, 0.125, 32, 3.2)
+    outline[:, 0] *= 1 - 1.3 * outline[:, 1]
+    peak = 0.022 * smoothstep(-0.04, 0.06, outline[:, 1])
+
+    def ring(scale: tuple[float, float], drop: float, out: Array | float) -> Array:
+        return raised(outline * scale - [0, drop], out)
+
+    throat = [ring((0.93, 0.9), 0, -0.024), ring((1, 1), 0, 0.014 + peak)]
+    hood = [
+        throat[1],
+        ring((1.025, 1.07), 0, 0.02 + peak),
+        ring((1.06, 1.17), 0, 0.014 + peak),
+        ring((1.09, 1.22), 0.008, -0.025),
+        ring((1.07, 1.2), 0.034, -0.1),
+        ring((0.95, 1.0), 0.075, -0.19),
+        ring((0.7, 0.6), 0.135, -0.27),
+    ]
+    parts = [
+        Part(loft(hood, closed=True), finishes.upper),
+        Part(loft(throat, closed=True), BLACK),
+        Part(fan(throat[0]), BLACK),
+        Part(panel(0.262, 0.098).moved([0, 0, -0.022]), paint_cluster(spec)),
+    ]
+    if spec.dashboard.cluster == "dials":
+        ring_of_dial = fittings.bezel(oval(0.086, 0.086, 24), 0.004, 0.01, SATIN)
+        parts += on_both_sides(moved([ring_of_dial], 0.0737, -0.003, -0.022))
+    return placed(parts, fascia_frame(spec.package, -spec.package.seat_offset, 0.478))
+
+
+def _stack(spec: CarSpec, finishes: Finishes) -> Parts:
+    """The panel in the middle, with whichever controls the screen leaves room for."""
+    style, shape = spec.dashboard.style, spec.dashboard.vents
+    corners = [(-0.115, -0.105), (0.115, -0.105), (0.142, 0.118), (-0.142, 0.118)]
+    outline = fillet(corners, 0.028, closed=True)
+    housing = [
+        Part(
+            extrude(outline, STACK_DEPTH + 0.03, 0.005).moved([0, 0, -STACK_DEPTH - 0.03]),
+            finishes.upper,
+        ),
+        fittings.bezel(outline * 0.955, 0.007, 0.004, finishes.accent),
+        Part(fan(raised(outline * 0.955, 0.0005)), BLACK if style == "radio" else BLACK_GLOSS),
+    ]
+    hazard = Part(panel(0.014, 0.011).moved([0, 0, 0.002]), RED)
+    vents = [*on_both_sides(moved(fittings.vent(shape, 0.092, 0.05), 0.066)), hazard]
+    climate = [
+        *on_both_sides(moved(fittings.knob(0.017, finishes), 0.08)),
+        *moved(fittings.buttons(4, 0.1, 0.016, finishes), y=0.01),
+        *moved(fittings.buttons(3, 0.1, 0.016, finishes), y=-0.01),
+    ]
+    volume = on_both_sides(moved(fittings.knob(0.01, finishes), 0.107))
+    keys = fittings.buttons(7, 0.19, 0.013, finishes)
+    rows = {
+        "radio": [(vents, 0.075), (volume, 0.005), (keys, -0.026), (climate, -0.068)],
+        "inset_screen": [(volume, 0.01), (keys, -0.026), (climate, -0.068)],
+        "tablet": [(vents, 0.024), (keys, -0.026), (climate, -0.068)],
+        "portrait_screen": [],
+    }[style]
+    controls = [part for row, height in rows for part in moved(row, y=height)]
+    return placed(housing + controls, fascia_frame(spec.package, 0, 0.345, STACK_DEPTH))
+
+
+def _screen(spec: CarSpec) -> Parts:
+    width, height = _SCREEN_SIZES[spec.dashboard.style]
+    depth = 0.022 if spec.dashboard.style in stations.TALL_SCREENS else 0.006
+    case = fittings.plate(width + 0.018, height + 0.018, depth, BLACK_GLOSS, 0.008)
+    picture = Part(panel(width, height), paint_centre_screen(spec, width, height))
+    return placed([*moved([case], z=-depth - 0.0005), picture], stations.screen_frame(spec))
+
+
+def _glovebox(package: Package, finishes: Finishes) -> Parts:
+    lid = rounded_rectangle(0.36, 0.052, 0.008)
+    latch = moved([fittings.plate(0.07, 0.018, 0.005, SATIN, 0.005)], -0.07, 0.004)
+    gap = fittings.bezel(lid, 0.003, 0.001, CAVITY)
+    return placed([gap, *latch], fascia_frame(package, package.seat_offset + 0.02, 0.288))
+
+
+def _demisters(package: Package) -> Parts:
+    slot = fittings.recess(rounded_rectangle(0.09, 0.022, 0.008), BLACK, 0.002)
+    corner = [0.13 - package.half_width, package.fascia + 0.14, DASHBOARD_TOP]
+    return on_both_sides(placed(slot, Transform.at(corner)))

@@ -1,0 +1,172 @@
+"""The front seats and the rear bench. Sizes were chosen by eye.
+
+Each seat is built about its own hip point, as a left-hand seat.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from synthgen.geometry.curves import fillet, oval, raised, spline
+from synthgen.geometry.shapes import extrude, loft, pillow, revolve
+from synthgen.geometry.transform import Transform, basis, rotation
+from synthgen.geometry.vectors import X, Y, Z
+from synthgen.surfaces.materials import Part
+from synthgen.worlds.car import stations
+from synthgen.worlds.car.finishes import BLACK, BUTTON, SATIN, Finishes
+from synthgen.worlds.car.fit import Adjustment
+from synthgen.worlds.car.kit import Parts, block, mirrored, moved, on_both_sides, placed, rod
+from synthgen.worlds.car.spec import CarSpec, SeatSpec
+from synthgen.worlds.car.upholstery import Pad, build_pad
+
+_CUSHION_RISE = 0.21
+_HIP_FROM_CUSHION = Transform.at([0, 0, 0], rotation(X, _CUSHION_RISE))
+_BENCH_BACK_ANGLE = 0.42
+_BENCH_BACK_HEIGHT = 0.5
+
+
+def build_seats(spec: CarSpec, finishes: Finishes, adjustment: Adjustment) -> Parts:
+    driver = _front_seat(spec, finishes, adjustment)
+    passenger = mirrored(_front_seat(spec, finishes, Adjustment()))
+    return driver + passenger + (_bench(spec, finishes) if spec.package.row_spacing else [])
+
+
+def bench_back_frame(spec: CarSpec) -> Transform:
+    """At the hip point of the bench's middle, with y up its backrest and z out of it."""
+    return _bench_frame(spec) @ _hip_from_back(_BENCH_BACK_ANGLE)
+
+
+def _bench_frame(spec: CarSpec) -> Transform:
+    return Transform.at([0, -spec.package.row_spacing, 0.03])
+
+
+def _hip_from_back(angle: float) -> Transform:
+    return Transform.at([0, 0, 0], rotation(X, angle) @ basis(Y, -X))
+
+
+def _front_seat(spec: CarSpec, finishes: Finishes, adjustment: Adjustment) -> Parts:
+    seat, package = spec.seat, spec.package
+    hip = stations.hip_point(package, adjustment)
+    back = [
+        Part(build_pad(_backrest(seat), seat.pleats), finishes.seat),
+        *_headrest(seat.headrest_size, finishes, seat.back_height, 0.03 + adjustment.headrest_up),
+        _map_pocket(finishes),
+    ]
+    cushion = build_pad(_cushion(seat), seat.pleats).placed(_HIP_FROM_CUSHION)
+    parts = [
+        *placed(back, _hip_from_back(package.back_angle + adjustment.recline)),
+        Part(cushion, finishes.seat),
+        *_shields(finishes),
+        *_base(package.floor - hip[2]),
+    ]
+    return moved(parts, *hip)
+
+
+def _cushion(seat: SeatSpec) -> Pad:
+    panel, bolster = seat.panel_half_width, seat.bolster
+    return Pad(
+        start=-0.17,
+        end=0.36,
+        half_width=(0.215, 0.24, 0.255, 0.245),
+        panel_half_width=(panel - 0.01, panel, panel + 0.015, panel + 0.025),
+        bolster=(0.3 * bolster, 0.75 * bolster, bolster, 0.9 * bolster, 0.35 * bolster),
+        face=(-0.08, -0.083, -0.083, -0.084, -0.094),
+        thickness=(0.08, 0.1, 0.12),
+    )
+
+
+def _backrest(seat: SeatSpec) -> Pad:
+    panel, bolster = seat.panel_half_width, seat.bolster
+    return Pad(
+        start=-0.13,
+        end=seat.back_height,
+        half_width=(0.225, 0.255, 0.26, 0.243, 0.228, 0.185),
+        panel_half_width=(panel - 0.02, panel - 0.01, panel + 0.01, panel - 0.025),
+        bolster=(0.5 * bolster, 1.35 * bolster, 1.45 * bolster, 0.9 * bolster, 0.4 * bolster, 0.01),
+        face=(-0.122, -0.113, -0.108, -0.115, -0.118, -0.13),
+        thickness=(0.1, 0.125, 0.115, 0.09),
+    )
+
+
+def _headrest(size: tuple[float, float], finishes: Finishes, seat_top: float, gap: float) -> Parts:
+    width, height = size
+    outline = oval(width, height, 28, 3.4)
+    outline[:, 0] *= 1 - 0.9 * outline[:, 1]
+    pad = pillow(outline, 0.105, 2.9, 12)
+    pad = pad.with_vertices(pad.vertices * (1 - np.outer(pad.vertices[:, 1], 1.6 * Z)))
+    welt = loft(
+        [raised(outline * by, z) for by, z in ((0.972, 0.023), (0.986, 0.02), (0.99, 0.016))], True
+    )
+    centre = [0, seat_top + gap + height / 2 - 0.01, -0.2]
+    post = rod([[0.06, seat_top - 0.03, -0.178], [0.06, centre[1], -0.205]], 0.006)
+    guide = revolve([(0.017, -0.03), (0.017, 0.003), (0.013, 0.007), (0, 0.007)], 10)
+    guide = guide.placed(Transform.at([0.06, seat_top - 0.003, -0.182], basis(Y, X)))
+    return [
+        Part(pad.moved(centre), finishes.cover),
+        Part(welt.moved(centre).tinted(0.55), finishes.cover),
+        *on_both_sides([Part(post, SATIN), Part(guide, BLACK)]),
+    ]
+
+
+def _map_pocket(finishes: Finishes) -> Part:
+    pocket = pillow(oval(0.34, 0.24, 20, 8), 0.03, steps=4).moved([0, 0.17, -0.236])
+    return Part(pocket.tinted(0.85), finishes.cover)
+
+
+def _shields(finishes: Finishes) -> Parts:
+    """The plastic covers over the frame, and the levers on the outer one."""
+    corners = [
+        (-0.24, -0.21),
+        (0.27, -0.165),
+        (0.3, -0.085),
+        (-0.04, -0.115),
+        (-0.12, -0.04),
+        (-0.23, -0.06),
+    ]
+    shield = extrude(fillet(corners, 0.045, closed=True), 0.04, 0.014)
+    levers = [
+        Part(pillow(oval(0.15, 0.028, 12, 3), 0.02, steps=4).moved([0.12, -0.125, 0.048]), BUTTON),
+        Part(extrude(oval(0.065, 0.065), 0.02, 0.006).moved([-0.17, -0.11, 0.036]), BUTTON),
+    ]
+    seat_from_side = Transform.at([0.224, 0, 0], basis(X, Y))
+    return [
+        *on_both_sides(placed([Part(shield, finishes.lower)], seat_from_side)),
+        *mirrored(placed(levers, seat_from_side)),
+    ]
+
+
+def _base(floor: float) -> Parts:
+    top = max(-0.17, floor + 0.02)
+    rail = block([0.18, -0.3, floor - 0.01], [0.215, 0.3, floor + 0.03], 0.005)
+    bar = spline(
+        [(-0.17, 0.2, top - 0.02), (-0.14, 0.31, top), (0.14, 0.31, top), (0.17, 0.2, top - 0.02)],
+        12,
+    )
+    return [
+        Part(block([-0.205, -0.2, floor - 0.02], [0.205, 0.22, top + 0.02], 0.02), BLACK),
+        Part(rod(bar, 0.006), BLACK),
+        *on_both_sides([Part(rail, BUTTON)]),
+    ]
+
+
+def _bench(spec: CarSpec, finishes: Finishes) -> Parts:
+    package = spec.package
+    outer, half = package.half_width - 0.295, package.half_width
+    places = on_both_sides(moved(_bench_place(spec, finishes, 0.29, 0.024), -outer))
+    middle = _bench_place(spec, finishes, outer - 0.26, 0.004)
+    riser = block([-half, -0.3, package.floor - 0.1], [half, 0.29, -0.12], 0.03)
+    return placed([*places, *middle, Part(riser, finishes.carpet)], _bench_frame(spec))
+
+
+def _bench_place(spec: CarSpec, finishes: Finishes, half_width: float, bolster: float) -> Parts:
+    flat = {"half_width": (half_width,) * 2, "panel_half_width": (0.58 * half_width,) * 2}
+    seat = replace(spec.seat, bolster=bolster, back_height=_BENCH_BACK_HEIGHT)
+    cushion, back = (
+        build_pad(replace(pad, **flat), seat.pleats)  # type: ignore[arg-type]
+        for pad in (_cushion(seat), _backrest(seat))
+    )
+    headrest = _headrest((min(0.23, 1.3 * half_width), 0.13), finishes, _BENCH_BACK_HEIGHT, 0.015)
+    return [
+        Part(cushion.placed(_HIP_FROM_CUSHION), finishes.seat),
+        *placed([Part(back, finishes.seat), *headrest], _hip_from_back(_BENCH_BACK_ANGLE)),
+    ]
