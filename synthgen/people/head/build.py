@@ -1,19 +1,25 @@
 """Builds the skin's material and everything on the head that is not worn."""
 
-import numpy as np
-
 from synthgen.people.attire import Attire
 from synthgen.people.body import Body, Piece
+from synthgen.people.head.eyes import build_eyes
+from synthgen.people.head.facial_hair import build_beard, build_brows
+from synthgen.people.head.hair import build_hair
 from synthgen.people.head.looks import Looks
-from synthgen.surfaces.colour import colour
-from synthgen.surfaces.materials import Gloss, Material, Skin
+from synthgen.people.head.mouth import build_mouth
+from synthgen.people.head.skin import skin_material
+
+__all__ = ["build_head", "skin_material"]
 
 
-def skin_material(body: Body, looks: Looks) -> Material:
-    return Skin(colour(np.array([0.62, 0.42, 0.32]) * 0.78 ** (looks.skin_tone - 1)))
-
-
-def build_head(body: Body, looks: Looks, attire: Attire) -> list[Piece]:
-    shells = [body.base.shell(f"helper-{side}-eye").with_vertices(body.vertices) for side in "lr"]
-    eyes = [shell.subset(np.arange(len(shell.faces))) for shell in shells]
-    return [Piece(mesh, Gloss((0.1, 0.08, 0.07)), body.pin(used)) for mesh, used in eyes]
+def build_head(
+    body: Body, looks: Looks, attire: Attire, hair: bool = True, brows: bool = True
+) -> list[Piece]:
+    """Turn off `hair` or `brows`, here and in `skin_material`, where others will be worn."""
+    return [
+        *build_eyes(body, looks),
+        *build_mouth(body, looks),
+        *(build_brows(body, looks) if brows else []),
+        *build_beard(body, looks, attire),
+        *(build_hair(body, looks, attire) if hair else []),
+    ]

@@ -1,0 +1,137 @@
+"""The chart: the unshaped base mesh in millimetres, on which every head's features are drawn.
+
+A place on the chart is the same place on anyone's skin. The eyes are at (31, 139, 728), the lips
+meet at (0, 157, 661), the chin is at z = 616, the ear at (75, 52, 710) and the crown at z = 849.
+Every length on the chart, in all the modules of this package, is in millimetres and set by eye.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import ndimage, sparse
+
+from synthgen.geometry.mesh import Mesh
+from synthgen.geometry.rays import Bvh
+from synthgen.geometry.vectors import Array, dot, norm, unit
+from synthgen.people.body import Body
+from synthgen.people.makehuman import makehuman
+
+CENTRE = np.array([0.0, 50, 750])  # of the skull
+NECK_BASE = 590
+_MM_PER_DEGREE = 1.5  # round the head
+
+
+@cache
+def chart() -> Mesh:
+    skin = makehuman().skin
+    return skin.with_vertices(skin.vertices * 1000)
+
+
+@cache
+def _chart_bvh() -> Bvh:
+    return Bvh(chart())
+
+
+@dataclass(frozen=True, eq=False)
+class Spots:
+    """Places on the skin."""
+
+    faces: Array  # (N,) of the skin
+    shares: Array  # (N, 3) of their corners
+
+    @staticmethod
+    def hit(origins: ArrayLike, directions: Array, bvh: Bvh | None = None) -> "Spots":
+        """Where rays first meet the chart, or another layout of its faces. A miss has face -1."""
+        hits = (bvh or _chart_bvh()).cast(origins, directions)
+        shares = np.column_stack([1 - hits.barycentric.sum(axis=1), hits.barycentric])
+        return Spots(hits.face, shares.astype(float))
+
+    @staticmethod
+    def scattered(rng: np.random.Generator, faces: Array, count: int) -> "Spots":
+        """At random, evenly over some faces."""
+        areas = norm(Mesh(chart().vertices, chart().faces[faces]).face_normals())
+        return Spots(rng.choice(faces, count, p=areas / areas.sum()), rng.dirichlet([1] * 3, count))
+
+    def __getitem__(self, which: Array | slice) -> "Spots":
+        return Spots(self.faces[which], self.shares[which])
+
+    def __len__(self) -> int:
+        return len(self.faces)
+
+    def of(self, per_vertex: Array) -> Array:
+        """Interpolates (19158, C) values."""
+        return np.einsum("nk,nkc->nc", self.shares, per_vertex[chart().faces[self.faces]])
+
+    @property
+    def points(self) -> Array:
+        return self.of(chart().vertices)
+
+    def binding(self, body: Body) -> sparse.csr_array:
+        corners = chart().faces[self.faces]
+        pins = [body.pin(corners[:, k]) * self.shares[:, [k]] for k in range(3)]
+        return sparse.csr_array(sum(pins))
+
+
+def masked(name: str) -> Array:
+    """(F,) which of the skin's faces lie in one of MakeHuman's masks."""
+    mask = makehuman().mask(name)
+    u, v = (np.asarray(chart().uv).mean(axis=1) * len(mask)).astype(int).T
+    return mask[-1 - v, u] > 0.5
+
+
+@cache
+def head_faces() -> Array:
+    """The faces that hair can grow on."""
+    is_head = chart().vertices[chart().faces, 2].min(axis=1) > NECK_BASE
+    # The linings of the eye sockets are islands at the left of the UV layout.
+    is_outside = np.asarray(chart().uv)[:, 0, 0] > 0.5
+    bare = masked("ears") | masked("lips") | masked("inside-mouth")
+    return np.flatnonzero(is_head & is_outside & ~bare)
+
+
+def bearing(points: Array) -> Array:
+    """Degrees round the head from straight ahead, positive to its right."""
+    return np.degrees(np.arctan2(points[..., 0], points[..., 1] - CENTRE[1]))
+
+
+def folded(points: Array) -> Array:
+    """With the left side mirrored onto the right."""
+    return np.concatenate([np.abs(points[..., :1]), points[..., 1:]], axis=-1)
+
+
+def blob(points: Array, centre: ArrayLike, radii: ArrayLike) -> Array:
+    """A Gaussian that is 1 at its centre."""
+    offsets = (points - np.asarray(centre, points.dtype)) / np.asarray(radii, points.dtype)
+    return np.exp(-dot(offsets, offsets))
+
+
+def stroke(points: Array, path: Array, width: float) -> Array:
+    """A soft line along a finely divided path, which fades towards both ends."""
+    fades = np.sin(np.linspace(0.3, np.pi - 0.3, len(path)))
+    return np.max([fade * blob(points, at, width) for at, fade in zip(path, fades)], axis=0)
+
+
+def depth_inside(outline: ArrayLike, points: Array) -> Array:
+    """How far points are inside an outline of (bearing, z) corners, mirrored to both sides."""
+    corners = np.asarray(outline, float) * [_MM_PER_DEGREE, 1] - [0, NECK_BASE]
+    inside = np.zeros((280, round(180 * _MM_PER_DEGREE) + 1), np.uint8)
+    cv2.fillPoly(inside, [corners.round().astype(np.int32)], [1])
+    within, without = (cv2.distanceTransform(a, cv2.DIST_L2, 5) for a in (inside, 1 - inside))
+    at = [points[..., 2] - NECK_BASE, np.abs(bearing(points)) * _MM_PER_DEGREE]
+    return ndimage.map_coordinates(within - without, at, order=1, mode="nearest")
+
+
+def refit(body: Body, vertices: Array) -> Array:
+    """(4, 3): the affine map, from chart to body, that best fits some base vertices."""
+    source = np.pad(chart().vertices[vertices], ((0, 0), (0, 1)), constant_values=1)
+    return np.linalg.lstsq(source, body.vertices[vertices], rcond=None)[0]
+
+
+def heading(bearings: ArrayLike, drops: ArrayLike) -> Array:
+    """Unit vectors at these bearings, and these degrees down from straight up."""
+    around, down = np.broadcast_arrays(np.radians(bearings), np.radians(drops))
+    level = np.sin(down)
+    return unit(np.stack([level * np.sin(around), level * np.cos(around), np.cos(down)], axis=-1))

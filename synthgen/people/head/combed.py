@@ -1,0 +1,121 @@
+"""Hair that is combed, hung or tied back, in head space. All proportions were set by eye."""
+
+import numpy as np
+
+from synthgen.geometry.curves import arc_lengths
+from synthgen.geometry.mesh import Mesh
+from synthgen.geometry.vectors import Array, lerp, smoothstep, unit
+from synthgen.people.head.chart import bearing
+from synthgen.people.head.combing import Roots, comb, plant
+from synthgen.people.head.growth import on_top
+from synthgen.people.head.locks import locks, taper
+from synthgen.people.head.looks import Looks
+from synthgen.people.head.scalp import Scalp, outward
+from synthgen.people.head.styles import Cut
+
+
+def combed_hair(
+    rng: np.random.Generator,
+    scalp: Scalp,
+    looks: Looks,
+    cut: Cut,
+    triangles: int,
+    tie: Array | None = None,
+) -> Mesh:
+    steps = _steps(cut)
+    count = round(triangles / (2 * (steps - 1)) * (1 - 0.4 * looks.balding))
+    roots = plant(rng, scalp, looks, count, 7)
+    count = len(roots.points)
+    paths = comb(rng, scalp, looks, cut, roots, steps, tie)
+    along = np.linspace(0, 1, steps)
+    if cut.top > 15 and tie is None:
+        pull = (0.75 if cut.ringlets else 0.4) * along[:, None] ** 0.8
+        paths = lerp(paths, roots.by_clump(paths), pull * _near_leader(roots, paths))
+    # 0 lies on the scalp and 1 is outermost. Inner locks are broad and dark, outer ones fine.
+    layers = (0.55 * roots.by_clump(rng.random(count)) + 0.45 * rng.random(count))[:, None]
+    is_wisp = rng.random((count, 1)) < 0.1
+    heights = _heights(cut, roots, paths, layers, tie)
+    heights += (
+        is_wisp
+        * rng.uniform(0, 0.6 * cut.volume, (count, 1))
+        * along
+        * on_top(paths) ** (cut.hem is None)
+    )
+    paths = _waved(rng, scalp, cut, roots, paths, heights)
+
+    broadest = float(np.interp(cut.top, [7, 25, 70, 260, 480], [2.6, 4.5, 7, 10, 15]))
+    widths = broadest * lerp(1.35, 0.45, layers) * (0.7 if cut.ringlets else 1)
+    widths = np.where(is_wisp, 0.16 * broadest, widths)
+    widths = widths * lerp(0.4, 1, smoothstep(0, 12, roots.depths[:, None] + 0.4 * _run(paths)))
+    tone = np.exp(0.13 * roots.by_clump(rng.normal(size=count)) + 0.1 * rng.normal(size=count))
+    shades = tone[:, None] * lerp(0.7, 1.2, layers) * lerp(0.75, 1.1, smoothstep(0, 0.6, along))
+    facing = outward(paths) + 0.22 * rng.normal(size=(count, 1, 3))
+    return locks(paths, facing, widths * taper(steps, 0.3 if cut.top > 200 else 0.55), shades)
+
+
+def roped_hair(rng: np.random.Generator, scalp: Scalp, looks: Looks, cut: Cut) -> Mesh:
+    """Locs, or finer braids if the cut is tidy."""
+    steps, sides = 12, 3
+    roots = plant(rng, scalp, looks, 190, 1)
+    count = len(roots.points)
+    paths = comb(rng, scalp, looks, cut, roots, steps)
+    layers = rng.random((count, 1))
+    paths = _waved(rng, scalp, cut, roots, paths, 2 + _heights(cut, roots, paths, layers, None))
+    widths = (7 + 11 * cut.mess) * rng.uniform(0.85, 1.15, (count, steps))
+    widths *= np.interp(np.arange(steps), [0, 1, steps - 2, steps - 1], [0.7, 1, 1, 0.45])
+    return locks(paths, outward(paths), widths, lerp(0.7, 1.4, layers), sides)
+
+
+def _steps(cut: Cut) -> int:
+    if cut.ringlets:
+        return 24 if cut.hem else 8
+    return round(float(np.interp(cut.top, [7, 22, 50, 100, 260, 480], [2, 3, 4, 5, 8, 13])))
+
+
+def _run(paths: Array) -> Array:
+    """(N, K) distance from the root."""
+    return arc_lengths(paths.swapaxes(0, 1)).T
+
+
+def _near_leader(roots: Roots, paths: Array) -> Array:
+    """(N, 1, 1): 0 for locks that were combed to somewhere else than their clump was."""
+    apart = np.linalg.norm(paths - roots.by_clump(paths), axis=-1).max(axis=1)
+    return smoothstep(55, 30, apart)[:, None, None]
+
+
+def _heights(cut: Cut, roots: Roots, paths: Array, layers: Array, tie: Array | None) -> Array:
+    """(N, K) how far each point stands off the head."""
+    run = _run(paths)
+    rise = 1 - np.exp(-run / min(14, 0.3 * cut.top))
+    body = cut.volume * lerp(0.1, 1.15, layers) * rise
+    if cut.hem is not None:
+        beside_face = smoothstep(15, 70, np.abs(bearing(paths)))
+        return 0.8 + body * lerp(
+            0.55, 1, np.maximum(beside_face, smoothstep(790, 830, paths[..., 2]))
+        )
+    top = on_top(roots.points)[:, None]
+    edge = lerp(0.35, 1, smoothstep(0, 25, roots.depths[:, None]))
+    sides = min(1, 0.25 + cut.sides / 55) * edge if tie is None else 0.7
+    front = smoothstep(60, 125, paths[..., 1]) * top
+    standing = cut.lift * top * np.linspace(0, 1, paths.shape[1]) + cut.quiff * front * rise
+    return 0.6 + body * lerp(sides, 1, on_top(paths)) + standing * lerp(0.2, 1.2, layers)
+
+
+def _waved(
+    rng: np.random.Generator, scalp: Scalp, cut: Cut, roots: Roots, paths: Array, heights: Array
+) -> Array:
+    """Raised off the head, and set in waves or ringlets."""
+    surface = scalp.skull if cut.hem is None else scalp.drape
+    run = _run(paths)
+    offsets = roots.by_clump(rng.uniform(-np.pi, np.pi, (len(paths), 1)))
+    if cut.ringlets:
+        phase = offsets + 2 * np.pi * run / cut.wavelength
+        amplitude = cut.wave * smoothstep(0, 15, run)
+    else:  # Neighbouring waves keep in step.
+        phase = 0.3 * offsets + 2 * np.pi * paths[..., 2] / cut.wavelength + bearing(paths) / 25
+        amplitude = cut.wave * smoothstep(810, 720, paths[..., 2]) * smoothstep(0, 40, run)
+    across = unit(np.cross(outward(paths), np.gradient(paths, axis=1)))
+    swung = paths + across * (amplitude * np.sin(phase))[..., None]
+    raised = surface.lay(swung, heights + 0.7 * amplitude * (1 + np.cos(phase)))
+    raised[:, 0] = scalp.skull.lay(paths[:, 0], 0.2)
+    return raised

@@ -1,0 +1,72 @@
+"""Where hair grows on the chart, and its colour. Paint and geometry both follow these."""
+
+import numpy as np
+
+from synthgen.geometry.vectors import Array, lerp, norm, smoothstep
+from synthgen.people.head.chart import blob, depth_inside, folded
+from synthgen.people.head.looks import HAIR_COLOURS, Brows, Looks
+from synthgen.people.head.styles import Beard
+
+WHITE_HAIR = np.array([0.52, 0.5, 0.47])
+
+# (bearing, z), from the brow past the temple, the sideburn and the ear to the nape.
+_HAIRLINE = np.array(
+    [(0, 796), (18, 797), (34, 794), (42, 782), (47, 764), (56, 748), (63, 728), (66, 712),
+     (73, 711), (77, 731), (88, 739), (101, 735), (110, 714), (120, 690), (138, 670), (180, 665)]
+)  # fmt: skip
+# Bare spheres that grow as a man balds: centre, the stage they start at, and their last radius.
+_BALD_PATCHES = (
+    ((42, 124, 808), 0.0, 48),
+    ((0, 130, 822), 0.2, 62),
+    ((0, 8, 846), 0.35, 72),
+    ((0, 72, 856), 0.55, 92),
+)
+
+
+def scalp_depth(looks: Looks, points: Array) -> Array:
+    """How far inside the hairline points are; negative on bare skin."""
+    line = _HAIRLINE + np.outer(smoothstep(60, 30, _HAIRLINE[:, 0]), [0, looks.hairline])
+    depth = depth_inside([*line, (180, 880), (0, 880)], points)
+    for centre, start, radius in _BALD_PATCHES:
+        if looks.balding > start:
+            reach = radius * ((looks.balding - start) / (1 - start)) ** 0.6
+            depth = np.minimum(depth, 0.6 * (norm(folded(points) - centre) - reach))
+    return depth
+
+
+def on_top(points: Array) -> Array:
+    """1 on top of the head, and 0 on the sides and back that a barber cuts shorter."""
+    return smoothstep(755, 805, points[..., 2] + 0.12 * np.maximum(points[..., 1] - 60, 0))
+
+
+def beard_cover(beard: Beard, points: Array) -> Array:
+    """0 to 1, thinning out over the cheeks and throat."""
+    side = folded(points)
+    softness = 3 + 8 * smoothstep(22, 45, side[:, 0]) + 5 * smoothstep(630, 615, side[:, 2])
+    cover = smoothstep(-0.5, 0.9, depth_inside(beard.outline, points) / softness)
+    lips = smoothstep(0.2, 0.42, blob(side, (0, 150, 660), (25, 40, 11)))
+    return cover * (1 - lips) * (1 - 0.75 * blob(side, (16, 146, 646), (9, 20, 7)))
+
+
+def brow_cover(brows: Brows, points: Array) -> Array:
+    x, y, z = folded(points).T
+    rise = np.interp(x, [9, 22, 34, 43, 51, 59], [-0.3, 0.45, 0.9, 1, 0.45, -0.6])
+    middle = 727 + brows.height + rise * brows.arch - 3 * smoothstep(42, 60, x)
+    half = brows.thickness / 2 * np.interp(x, [8, 16, 38, 50, 59], [0.8, 1, 0.95, 0.6, 0.25])
+    across = smoothstep(1.2, -1.4, np.abs(z - middle) - half)
+    return across * smoothstep(6, 17, x) * smoothstep(60, 49, x) * (y > 100) * brows.density
+
+
+def scalp_pigment(looks: Looks) -> Array:
+    return np.multiply(HAIR_COLOURS[looks.hair_colour], looks.hair_shade)
+
+
+def face_pigment(looks: Looks) -> Array:
+    """Brows and beards are darker than fair hair."""
+    natural = np.array(HAIR_COLOURS[looks.natural_colour])
+    return natural / (1 + 3 * natural.max())
+
+
+def greyed(pigment: Array, grey: float | Array) -> Array:
+    """Dark hairs outweigh the white ones among them."""
+    return lerp(pigment, WHITE_HAIR, np.square(grey))
