@@ -3,6 +3,7 @@
 import numpy as np
 
 from synthgen.geometry.curves import fillet, inset, oval, raised, rounded_rectangle, xyz
+from synthgen.geometry.mesh import join
 from synthgen.geometry.shapes import extrude, fan, loft, pillow, sweep
 from synthgen.geometry.transform import Transform, rotation
 from synthgen.geometry.vectors import Array, X, Y, Z, lerp
@@ -18,9 +19,9 @@ _BONNET_LENGTHS = {"city": 0.65, "family": 0.6, "van": 0.55, "sports": 1.35, "pi
 def build_floor(spec: CarSpec, finishes: Finishes) -> Parts:
     package = spec.package
     half, floor = package.half_width, package.floor
-    tunnel = block([-0.09, package.tail, floor - 0.1], [0.09, -0.3, floor + 0.07], 0.05)
+    tunnel = block([-0.09, package.tail, floor - 0.15], [0.09, -0.3, floor + 0.07], 0.05)
     sill = block(
-        [-half - 0.04, package.tail, floor - 0.05],
+        [-half - 0.04, package.tail, floor - 0.15],
         [0.055 - half, package.firewall, floor + 0.062],
         0.025,
     )
@@ -40,44 +41,40 @@ def _tub(package: Package, finishes: Finishes) -> Parts:
     half, floor, top = package.half_width + 0.045, package.floor - 0.003, package.waist - 0.02
     corners = [
         (package.tail, top),
-        (package.tail, floor),
+        (package.tail, package.seat_floor - 0.003),
+        (0.24, package.seat_floor - 0.003),
+        (0.29, floor),
         (package.pedal_reach + 0.04, floor),
         (package.firewall, floor + 0.2),
         (package.firewall, top),
     ]
-    y, z = np.transpose(corners)
+    side = loft(xyz(-half, [package.tail, package.firewall], [[package.seat_floor - 0.01], [top]]))
     pan = fillet(corners, 0.03)
     return [
         Part(loft(xyz([[-half], [half]], pan[:, 0], pan[:, 1])), finishes.carpet),
-        *on_both_sides([Part(fan(xyz(-half, y, z)), CAVITY)]),
+        *on_both_sides([Part(side, CAVITY)]),
     ]
 
 
 def _mat(package: Package, finishes: Finishes, rear: float, front: float) -> Part:
     mat = extrude(rounded_rectangle(0.48, front - rear, 0.05), 0.005, 0.003)
     return Part(
-        mat.moved([-package.seat_offset, (rear + front) / 2, package.floor - 0.005]), finishes.mat
+        mat.moved([-package.seat_offset, (rear + front) / 2, package.floor - 0.004]), finishes.mat
     )
 
 
 def _behind_the_seats(spec: CarSpec, finishes: Finishes) -> Parts:
-    """A parcel shelf, or a van's ribbed bulkhead."""
+    """A parcel shelf, or the pressed panels of a van's bulkhead."""
     package = spec.package
-    half, tail = package.half_width + 0.02, package.tail
+    half, tail, floor = package.half_width + 0.03, package.tail, package.seat_floor - 0.05
     if spec.kind != "van":
         front = -package.row_spacing - 0.38 if package.row_spacing else -0.8
-        shelf = block(
-            [-half, tail - 0.04, package.floor - 0.05], [half, front, package.waist - 0.03], 0.03
-        )
+        shelf = block([-half, tail - 0.04, floor], [half, front, package.waist - 0.03], 0.03)
         return [Part(shelf, finishes.carpet)]
-    wall = block(
-        [-half, tail - 0.04, package.floor - 0.05], [half, tail + 0.04, package.waist], 0.02
-    )
-    rib = block(
-        [-0.045, tail - 0.02, package.floor], [0.045, tail + 0.062, package.roof - 0.12], 0.02
-    )
-    ribs = [Part(rib.moved(x * X), finishes.pillar) for x in np.linspace(-0.6, 0.6, 6)]
-    return [Part(wall, finishes.lower), *ribs]
+    wall = block([-half, tail - 0.04, floor], [half, tail + 0.055, package.roof], 0.02)
+    pressing = block([-0.22, tail, -0.13], [0.22, tail + 0.07, 0.13], 0.03)
+    places = xyz([-0.52, 0, 0.52], 0, [[-0.1], [0.3], [0.7]]).reshape(-1, 3)
+    return [Part(join(wall, *(pressing.moved(place) for place in places)), finishes.lower)]
 
 
 def build_bonnet(spec: CarSpec, finishes: Finishes) -> Parts:

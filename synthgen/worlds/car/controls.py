@@ -14,6 +14,7 @@ from synthgen.worlds.car.kit import Parts, moved, on_both_sides, placed, rod, wa
 from synthgen.worlds.car.spec import CarSpec, WheelSpec
 
 _DISH = 0.022  # how far the spokes' roots lie behind the rim
+_KNEE_ROOM = (-np.inf, -np.inf, 0.245)  # the column is pared away below this
 
 
 def build_wheel(spec: CarSpec, finishes: Finishes, adjustment: Adjustment) -> Parts:
@@ -27,9 +28,10 @@ def build_wheel(spec: CarSpec, finishes: Finishes, adjustment: Adjustment) -> Pa
         _rim(wheel, finishes),
         *_hub(wheel, finishes),
         *warped(_side_spokes(wheel, finishes) + _lower_spokes(wheel, finishes), dished),
-        *_column(finishes),
     ]
-    return placed(parts, stations.wheel_frame(spec.package, adjustment))
+    frame = stations.wheel_frame(spec.package, adjustment)
+    column = placed(_column(finishes), frame)
+    return placed(parts, frame) + warped(column, lambda points: np.maximum(points, _KNEE_ROOM))
 
 
 def _rim(wheel: WheelSpec, finishes: Finishes) -> Part:
@@ -78,7 +80,7 @@ def _lower_spokes(wheel: WheelSpec, finishes: Finishes) -> Parts:
 
 def _column(finishes: Finishes) -> Parts:
     outline = oval(0.125, 0.11, 20, 3.5) - [0, 0.004]
-    rings = ((0.6, -0.075), (0.92, -0.082), (1, -0.1), (1.06, -0.2), (1.06, -0.38))
+    rings = ((0.6, -0.075), (0.92, -0.082), (1, -0.1), (1.04, -0.15), (1.06, -0.2), (1.06, -0.38))
     shroud = loft([raised(outline * scale, z) for scale, z in rings], closed=True, capped=True)
     along = np.array([0, 0.15, 0.55, 0.62, 0.95, 1])[:, None]
     path = [0.055, 0, -0.125] + along * [0.125, 0.014, 0.025]

@@ -1,9 +1,10 @@
 """The dashboard, with its instruments and controls. Sizes were chosen by eye."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from synthgen.geometry.curves import fillet, oval, raised, rounded_rectangle, xyz
-from synthgen.geometry.shapes import extrude, fan, loft, panel
+from synthgen.geometry.curves import fillet, inset, oval, raised, rounded_rectangle, xyz
+from synthgen.geometry.shapes import fan, loft, panel
 from synthgen.geometry.transform import Transform
 from synthgen.geometry.vectors import Array, lerp, smoothstep
 from synthgen.surfaces.materials import Part
@@ -15,11 +16,12 @@ from synthgen.worlds.car.spec import CarSpec, Package
 from synthgen.worlds.car.stations import DASHBOARD_TOP, FASCIA_LEAN, STACK_DEPTH, fascia_frame
 
 _STRIP = (0.322, 0.352)  # the heights between which the accent runs
+
 _SCREEN_SIZES = {
     "radio": (0.11, 0.026),
     "inset_screen": (0.17, 0.095),
-    "tablet": (0.235, 0.12),
-    "portrait_screen": (0.185, 0.24),
+    "tablet": (0.215, 0.108),
+    "portrait_screen": (0.17, 0.215),
 }
 
 
@@ -45,36 +47,57 @@ def _body(package: Package, finishes: Finishes) -> Parts:
     half, driver = package.half_width + 0.02, -package.seat_offset
     round_cluster = driver + np.array([-0.165, -0.15, 0.15, 0.165])
     x = np.sort(np.append(np.linspace(-half, half, 25), round_cluster))[:, None]
-    # The cluster is sunk into the face, to leave room for fingers behind the wheel.
-    sunk = 0.06 * smoothstep(0.165, 0.15, np.abs(x - driver))
-
-    def band(profile: Array) -> Array:
-        out, z = np.transpose(profile)
-        y = package.fascia + (z - 0.35) * np.tan(FASCIA_LEAN) - out
-        return xyz(x, y + sunk * (z > 0.41) * (out > -0.09), z)
-
-    toes, depth = max(package.floor + 0.39, 0.1), package.fascia - package.firewall - 0.1
     low, high = _STRIP
-    knees = [(depth, toes), (-0.3, toes), (-0.13, toes / 2 + 0.07), (0, 0.245), (0, low - 0.004)]
-    lower = band(np.vstack([fillet(knees, [0, 0.06, 0.07, 0.025, 0]), (-0.005, low)]))
-    strip = band(
-        np.array([(-0.005, low), (0.005, low + 0.003), (0.006, high - 0.004), (-0.002, high)])
+    lower = _underside(package, x)
+    strip = _band(
+        package, x, [(-0.005, low), (0.005, low + 0.003), (0.006, high - 0.004), (-0.002, high)]
     )
-    face = band(np.array([(-0.002, high), (0, high + 0.005), (0, 0.405), (-0.004, 0.43)]))
-    brow = [(-0.004, 0.43), (0.024, 0.428), (0.016, DASHBOARD_TOP - 0.006), (-0.07, DASHBOARD_TOP)]
-    top = band(np.vstack([fillet(brow, [0, 0.012, 0.04, 0]), (-0.16, DASHBOARD_TOP)]))
-    foot = stations.windscreen(package, np.clip(x / half, -1, 1), 0.0)
-    foot = xyz(x, foot[..., 1] + 0.03, package.waist - 0.012)
-    slope = lerp(top[:, -1:], foot, np.array([[0.35, 0.35, 0.12], [0.7, 0.7, 0.5], [1, 1, 1]]))
-    top = np.hstack([top, slope, lower[:, :1]])
-    end = np.vstack([lower[0], strip[0], face[0], top[0]])
+    face = _band(package, x, [(-0.002, high), (0, high + 0.005), (0, 0.405), (-0.004, 0.43)])
+    top = np.hstack([_top(package, x), lower[:, :1]])
+    ends = np.hstack([lower, strip, face, top])[[0, -1]]
     return [
-        Part(shaded_loft(lower, smoothstep(0.0, 0.26, lower[..., 2])), finishes.lower),
+        Part(shaded_loft(lower, smoothstep(-0.05, 0.22, lower[..., 2])), finishes.lower),
         Part(loft(strip), finishes.accent),
         Part(shaded_loft(face, [0.4, 1, 0.9, 0.4]), finishes.upper),
         Part(loft(top), finishes.upper),
-        *on_both_sides([Part(fan(end), finishes.upper)]),
+        *(Part(fan(end), finishes.upper) for end in ends),
     ]
+
+
+def _band(package: Package, x: Array, profile: ArrayLike) -> Array:
+    """Carries points, each how far out of the fascia and how high, across the car."""
+    out, z = np.moveaxis(np.asarray(profile), -1, 0)
+    y = package.fascia + (z - 0.35) * np.tan(FASCIA_LEAN) - out
+    # The cluster is sunk into the face, to leave room for fingers behind the wheel.
+    sunk = 0.06 * smoothstep(0.165, 0.15, np.abs(x + package.seat_offset))
+    return xyz(x, y + sunk * (z > 0.41) * (out > -0.09), z)
+
+
+def _underside(package: Package, x: Array) -> Array:
+    """It hangs lower on the passenger's side, to hold the glovebox."""
+
+    def profile(lip: float) -> Array:
+        toes, depth = max(package.floor + 0.39, 0.1), package.fascia - package.firewall - 0.1
+        corners = [
+            (depth, toes),
+            (-0.3, toes),
+            (-0.13, (toes + lip) / 2 - 0.04),
+            (0, lip),
+            (0, _STRIP[0] - 0.004),
+        ]
+        return np.vstack([fillet(corners, [0, 0.06, 0.07, 0.025, 0]), (-0.005, _STRIP[0])])
+
+    beyond_driver = smoothstep(0.28, 0.4, x + package.seat_offset)[..., None]
+    return _band(package, x, lerp(profile(0.245), profile(0.18), beyond_driver))
+
+
+def _top(package: Package, x: Array) -> Array:
+    brow = [(-0.004, 0.43), (0.024, 0.428), (0.016, DASHBOARD_TOP - 0.006), (-0.07, DASHBOARD_TOP)]
+    pad = _band(package, x, [*fillet(brow, [0, 0.012, 0.04, 0]), (-0.16, DASHBOARD_TOP)])
+    glass = stations.windscreen(package, x / x.max(), 0.0)
+    foot = xyz(x, glass[..., 1] + 0.03, package.waist - 0.012)
+    slope = lerp(pad[:, -1:], foot, [[0.35, 0.35, 0.12], [0.7, 0.7, 0.5], [1, 1, 1]])
+    return np.hstack([pad, slope])
 
 
 def _binnacle(spec: CarSpec, finishes: Finishes) -> Parts:
@@ -109,49 +132,60 @@ def _binnacle(spec: CarSpec, finishes: Finishes) -> Parts:
 
 def _stack(spec: CarSpec, finishes: Finishes) -> Parts:
     """The panel in the middle, with whichever controls the screen leaves room for."""
-    style, shape = spec.dashboard.style, spec.dashboard.vents
-    corners = [(-0.115, -0.105), (0.115, -0.105), (0.142, 0.118), (-0.142, 0.118)]
-    outline = fillet(corners, 0.028, closed=True)
-    housing = [
-        Part(
-            extrude(outline, STACK_DEPTH + 0.03, 0.005).moved([0, 0, -STACK_DEPTH - 0.03]),
-            finishes.upper,
-        ),
-        fittings.bezel(outline * 0.955, 0.007, 0.004, finishes.accent),
-        Part(fan(raised(outline * 0.955, 0.0005)), BLACK if style == "radio" else BLACK_GLOSS),
+    style, package = spec.dashboard.style, spec.package
+    foot = np.clip(package.console_half_width, 0.108, 0.15)
+    head, top = {"radio": (0.135, 0.115), "inset_screen": (0.2, 0.108)}.get(style, (0.135, 0.06))
+    head = min(head, package.seat_offset - 0.17)
+    corners = [(-foot, -0.105), (foot, -0.105), (head, top - 0.075), (head, top)]
+    corners += [(-head, top), (-head, top - 0.075)]
+    outline = fillet(corners, 0.026, closed=True)
+    # The cheeks flare into the dashboard, so that the panel grows out of it.
+    flare = ((0.002, 0), (0.007, -0.003), (0.012, -0.016), (0.024, -0.03), (0.024, -0.09))
+    cheeks = loft([raised(inset(outline, -out), z) for out, z in flare], closed=True)
+    face = BLACK if style == "radio" else BLACK_GLOSS
+    parts = [
+        Part(cheeks, finishes.upper),
+        fittings.bezel(inset(outline, 0.004), 0.007, 0.003, finishes.accent),
+        Part(fan(raised(outline, 0)), face),
+        *_stack_controls(spec, finishes, head),
     ]
+    return placed(parts, fascia_frame(package, 0, 0.345, STACK_DEPTH))
+
+
+def _stack_controls(spec: CarSpec, finishes: Finishes, half_width: float) -> Parts:
+    shape = spec.dashboard.vents
     hazard = Part(panel(0.014, 0.011).moved([0, 0, 0.002]), RED)
-    vents = [*on_both_sides(moved(fittings.vent(shape, 0.092, 0.05), 0.066)), hazard]
+    vents = [*on_both_sides(moved(fittings.vent(shape, 0.092, 0.048), 0.066)), hazard]
+    size = min(half_width - 0.118, 0.062)
+    flanking = on_both_sides(moved(fittings.vent(shape, size, size), (half_width + 0.09) / 2))
     climate = [
-        *on_both_sides(moved(fittings.knob(0.017, finishes), 0.08)),
+        *on_both_sides(moved(fittings.knob(0.016, finishes), 0.078)),
         *moved(fittings.buttons(4, 0.1, 0.016, finishes), y=0.01),
         *moved(fittings.buttons(3, 0.1, 0.016, finishes), y=-0.01),
     ]
-    volume = on_both_sides(moved(fittings.knob(0.01, finishes), 0.107))
+    volume = on_both_sides(moved(fittings.knob(0.01, finishes), 0.092))
     keys = fittings.buttons(7, 0.19, 0.013, finishes)
     rows = {
-        "radio": [(vents, 0.075), (volume, 0.005), (keys, -0.026), (climate, -0.068)],
-        "inset_screen": [(volume, 0.01), (keys, -0.026), (climate, -0.068)],
-        "tablet": [(vents, 0.024), (keys, -0.026), (climate, -0.068)],
+        "radio": [(vents, 0.072), (volume, 0.005), (keys, 0.03), (keys, -0.026), (climate, -0.068)],
+        "inset_screen": [(flanking, 0.062), (keys, -0.026), (climate, -0.068)],
+        "tablet": [(vents, 0.018), (keys, -0.028), (climate, -0.068)],
         "portrait_screen": [],
-    }[style]
-    controls = [part for row, height in rows for part in moved(row, y=height)]
-    return placed(housing + controls, fascia_frame(spec.package, 0, 0.345, STACK_DEPTH))
+    }[spec.dashboard.style]
+    return [part for row, height in rows for part in moved(row, y=height)]
 
 
 def _screen(spec: CarSpec) -> Parts:
     width, height = _SCREEN_SIZES[spec.dashboard.style]
-    depth = 0.022 if spec.dashboard.style in stations.TALL_SCREENS else 0.006
+    depth = 0.024 if spec.dashboard.style in stations.TALL_SCREENS else 0.006
     case = fittings.plate(width + 0.018, height + 0.018, depth, BLACK_GLOSS, 0.008)
     picture = Part(panel(width, height), paint_centre_screen(spec, width, height))
     return placed([*moved([case], z=-depth - 0.0005), picture], stations.screen_frame(spec))
 
 
 def _glovebox(package: Package, finishes: Finishes) -> Parts:
-    lid = rounded_rectangle(0.36, 0.052, 0.008)
-    latch = moved([fittings.plate(0.07, 0.018, 0.005, SATIN, 0.005)], -0.07, 0.004)
-    gap = fittings.bezel(lid, 0.003, 0.001, CAVITY)
-    return placed([gap, *latch], fascia_frame(package, package.seat_offset + 0.02, 0.288))
+    lid = fittings.bezel(rounded_rectangle(0.38, 0.085, 0.012), 0.003, 0.001, CAVITY)
+    latch = moved([fittings.plate(0.07, 0.018, 0.005, SATIN, 0.005)], -0.08, 0.018)
+    return placed([lid, *latch], fascia_frame(package, package.seat_offset + 0.03, 0.265, 0.001))
 
 
 def _demisters(package: Package) -> Parts:

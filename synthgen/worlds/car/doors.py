@@ -37,16 +37,16 @@ _CAP = np.array([
 ])  # fmt: skip
 _STRIP = np.array([(0, -0.012, 0.5), (0.15, 0.004, 1), (0.85, 0.006, 1), (1, -0.004, 0.5)])
 _INSERT = np.array([
-    (0, -0.026, 0.45), (0.12, -0.027, 0.85), (0.4, -0.024, 1), (0.7, -0.015, 1), (0.92, -0.006, 0.9),
-    (1, -0.008, 0.45),
+    (0, -0.028, 0.4), (0.12, -0.03, 0.8), (0.4, -0.026, 1), (0.7, -0.016, 1),
+    (0.92, -0.006, 0.9), (1, -0.008, 0.45),
 ])  # fmt: skip
 _ARMREST = np.array([
     (0, 0.018, 0.35), (0.08, 0.038, 0.8), (0.3, 0.046, 1), (0.68, 0.048, 1), (0.9, 0.042, 1),
     (0.99, 0.028, 1), (1, 0.0, 1), (1, -0.03, 0.55),
 ])  # fmt: skip
 _LOWER = np.array([
-    (0, -0.01, 0.4), (0.05, 0.0, 0.5), (0.35, -0.02, 0.2), (0.55, -0.018, 0.65), (0.72, 0.002, 1),
-    (0.9, 0.018, 1), (1, 0.022, 0.7),
+    (0, -0.01, 0.4), (0.05, 0.0, 0.3), (0.45, -0.025, 0.1), (0.7, -0.026, 0.3), (0.88, -0.016, 0.6),
+    (0.97, 0.002, 0.8), (1, 0.0, 0.6),
 ])  # fmt: skip
 _POCKET = np.array([
     (0, -0.01, 0.5), (0.06, 0.022, 0.8), (0.3, 0.036, 1), (0.9, 0.046, 1), (1, 0.042, 1.1),
@@ -55,7 +55,10 @@ _POCKET = np.array([
 _PLAIN = np.array(
     [(0, 0.03, 0.6), (0.25, 0.018, 0.9), (0.7, 0.012, 1), (0.98, 0.006, 1), (1, -0.005, 0.5)]
 )
-_ARMREST_HEIGHT = 0.055
+_UNDER_ARMREST = np.array([(0, -0.001, 0.4), (0.1, 0.012, 1), (0.6, 0.016, 0.9), (1.1, 0.014, 0.5)])
+_STITCH = np.array([(0.66, 0.0485, 1), (0.7, 0.0485, 1)])
+_ARMREST_HEIGHT = 0.06
+_ELBOW_ROOM = 0.322  # from the driver's middle
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,44 +114,51 @@ def _weatherstrip(package: Package) -> Part:
 
 
 def _lay_out(spec: CarSpec, rear: float, front: float) -> _Card:
-    x = stations_between(rear, front, 0.045, 0.015)
+    x = stations_between(rear, front, 0.04, 0.015)
     share = (x - rear) / (front - rear)
+    heel = smoothstep(0.14, -0.02, share) ** 2
     drop, climb = {
-        "wave": (0.06 + 0.045 * smoothstep(0.25, 0.85, share), smoothstep(0.55, 1.05, share)),
-        "wedge": (0.115 - 0.04 * share, 0.6 * smoothstep(0.3, 1.4, share)),
-        "band": (0.085 + 0 * share, 0.1 * share),
+        "wave": (0.055 + 0.05 * smoothstep(0.2, 0.8, share), smoothstep(0.48, 0.9, share) + heel),
+        "wedge": (0.12 - 0.045 * share, smoothstep(0.25, 1.05, share)),
+        "band": (0.075 + 0.02 * share, 0.1 * share + heel + smoothstep(0.72, 0.88, share) ** 2),
     }[spec.door_style]
     cap = spec.package.waist - drop
-    return _Card(x, share, cap, lerp(0.16, cap - 0.02, climb))
+    return _Card(x, share, cap, lerp(0.16, cap - 0.018, climb.clip(0, 1)))
 
 
 def _door(spec: CarSpec, finishes: Finishes, rear: float, front: float) -> Parts:
-    card, sill = _lay_out(spec, rear, front), spec.package.floor + 0.06
+    package, card = spec.package, _lay_out(spec, rear, front)
     x, strip, under_arm = card.x, card.cap - 0.016, card.armrest - _ARMREST_HEIGHT
-    arm = lerp(0.3, 1, smoothstep(0, 0.12, card.share) * smoothstep(1, 0.72, card.share))
-    scoop = smoothstep(0.12, 0.25, card.share) * smoothstep(0.76, 0.66, card.share)
-    pocket_top = lerp(sill, under_arm, 0.42 + 0.12 * card.share)
-    lower = _band(x, sill, under_arm, _LOWER, scoop)
-    speaker_height = lerp(sill, under_arm[-5], 0.5)
+    # The armrest stands out as far as the driver's elbow room allows.
+    room = (package.half_width - package.seat_offset - _ELBOW_ROOM) / _ARMREST[:, 1].max()
+    arm = lerp(0.3, room, smoothstep(0, 0.16, card.share) * smoothstep(0.95, 0.62, card.share))
     return [
-        Part(_band(x, card.cap, spec.package.waist, _CAP), finishes.upper),
+        Part(_band(x, card.cap, package.waist, _CAP), finishes.upper),
         Part(_band(x, strip, card.cap, _STRIP), finishes.accent),
         Part(_band(x, card.armrest - 0.002, strip, _INSERT), finishes.insert),
         Part(_band(x, under_arm, card.armrest, _ARMREST, arm), finishes.cover),
-        Part(_band(x, sill, under_arm, _PLAIN * [1, 0.3, 1]).moved(-0.03 * Z), finishes.lower),
-        Part(_unshaded_outside(lower, scoop), finishes.lower),
-        Part(_band(x, sill, pocket_top, _POCKET, scoop).moved(-0.002 * Z), finishes.lower),
-        *moved(fittings.speaker(0.135, finishes), front - 0.13, float(speaker_height), 0.001),
-        *moved(_latch(), *card.at(0.7, card.cap + 0.026), 0.006),
+        Part(_band(x, under_arm, card.armrest, _STITCH, arm), finishes.thread),
+        *_lower_card(card, package.floor + 0.06, under_arm, finishes),
+        *moved(_latch(), *card.at(0.62, card.cap + 0.028), 0.006),
         *_switches(card, finishes),
         *_pull(spec, card, finishes),
     ]
 
 
-def _unshaded_outside(band: Mesh, scoop: Array) -> Mesh:
-    """Keeps a band's shading only where it is hollowed out."""
-    assert band.tint is not None
-    return band.tinted(lerp(0.9, band.tint, scoop.repeat(len(_LOWER))[:, None]))
+def _lower_card(card: _Card, sill: float, top: Array, finishes: Finishes) -> Parts:
+    """It is hollowed out behind the pocket, which leaves a flat place for the speaker."""
+    scoop = smoothstep(0.1, 0.2, card.share) * smoothstep(0.76, 0.68, card.share)
+    shoulder = np.full_like(top, 0.06)
+    lip = lerp(sill, shoulder, 0.5 + 0.2 * smoothstep(0.3, 0.8, card.share))
+    hollow = _band(card.x, sill, shoulder, _LOWER, scoop)
+    shade = lerp(0.9, _LOWER[:, 2], scoop[:, None]).reshape(-1, 1)
+    middle = lerp(sill, 0.06, 0.55).item()
+    return [
+        Part(_band(card.x, shoulder, top, _UNDER_ARMREST), finishes.lower),
+        Part(hollow.tinted(shade), finishes.lower),
+        Part(_band(card.x, sill, lip, _POCKET, scoop).moved(-0.002 * Z), finishes.lower),
+        *moved(fittings.speaker(0.135, finishes), card.x[-1] - 0.13, middle, 0.001),
+    ]
 
 
 def _latch() -> Parts:
@@ -157,7 +167,7 @@ def _latch() -> Parts:
 
 
 def _switches(card: _Card, finishes: Finishes) -> Parts:
-    rear, front = (np.array([*card.at(share, card.armrest), 0.008]) for share in (0.56, 0.68))
+    rear, front = (np.array([*card.at(share, card.armrest), 0.012]) for share in (0.5, 0.62))
     row = fittings.buttons(2, 0.075, 0.018, finishes)
     parts = [
         fittings.plate(0.13, 0.052, 0.005, BLACK_GLOSS),
@@ -173,9 +183,9 @@ def _pull(spec: CarSpec, card: _Card, finishes: Finishes) -> Parts:
     if spec.door_style == "band":
         cup = fittings.recess(rounded_rectangle(0.11, 0.03, 0.012), BLACK)
         return placed(
-            cup, Transform.at([*card.at(0.41, card.armrest + 0.001), 0.005], basis([0, 1, 0], X))
+            cup, Transform.at([*card.at(0.36, card.armrest + 0.001), 0.005], basis([0, 1, 0], X))
         )
-    foot, head = np.array(card.at(0.38, card.armrest - 0.015)), np.array(card.at(0.58, card.cap))
+    foot, head = np.array(card.at(0.3, card.armrest - 0.015)), np.array(card.at(0.52, card.cap))
     knots = [
         (*foot, 0.026),
         (*lerp(foot, head, [0.42, 0.36]), 0.036),

@@ -8,7 +8,7 @@ from synthgen.geometry.shapes import extrude, fan, loft, panel, revolve
 from synthgen.geometry.vectors import Array
 from synthgen.surfaces.materials import Material, Part
 from synthgen.worlds.car.finishes import BLACK, BUTTON, CAVITY, SATIN, Finishes
-from synthgen.worlds.car.kit import Parts
+from synthgen.worlds.car.kit import Parts, moved
 
 
 def plate(
@@ -70,7 +70,8 @@ def vent(shape: str, width: float, height: float) -> Parts:
         for y, reach in zip(levels, reaches)
     ]
     return [
-        *recess(outline, SATIN, 0.009),
+        *recess(outline, BUTTON, 0.008),
+        *moved([bezel(inset(outline, -0.001), 0.0025, 0.002, SATIN)], z=0.007),
         Part(join(*slats), BUTTON),
         Part(panel(0.016, 0.005).moved([0, 0, 0.009]), SATIN),
     ]

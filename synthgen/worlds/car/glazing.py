@@ -13,7 +13,7 @@ import numpy as np
 from synthgen.geometry.curves import densify, fillet, inset, oval, raised, spline, xyz
 from synthgen.geometry.shapes import extrude, fan, loft, sweep
 from synthgen.geometry.vectors import Array, X, lerp, smoothstep
-from synthgen.surfaces.materials import Part
+from synthgen.surfaces.materials import Opaque, Part
 from synthgen.worlds.car import stations
 from synthgen.worlds.car.finishes import BLACK, GLASS, SEAL, Finishes
 from synthgen.worlds.car.kit import Parts, on_both_sides, shaded_loft, warped
@@ -29,6 +29,7 @@ _SEAL = (
     (0.005, -0.044),
     (0, -0.058),
 )
+_B_POST = stations.B_PILLAR - np.array([0, 0.06])  # at the waist and at the roof
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,8 @@ class Glazing:
 def build_glazing(spec: CarSpec, finishes: Finishes) -> Glazing:
     package = spec.package
     side, rear = _side(spec, finishes), _rear(spec, finishes)
-    pillars = [_a_pillar(package, finishes), *_b_pillar(package, finishes)]
+    foot = _post(package, _B_POST, package.floor, package.waist - 0.01, finishes.lower)
+    pillars = [_a_pillar(package, finishes), *warped([foot], partial(stations.onto_wall, package))]
     screen = _windscreen(package)
     return Glazing(
         on_both_sides(side.frames + pillars) + rear.frames + screen.frames,
@@ -54,13 +56,8 @@ def _bay(bay: Array, window: Array, radii: list[float], finishes: Finishes) -> G
     edge, glass = np.hsplit(densify(outlines, 0.16, closed=True), 2)
     trim, seal = ([raised(inset(glass, -out), z) for out, z in rings] for rings in (_TRIM, _SEAL))
     surround = shaded_loft([raised(edge, -0.012), *trim], [[1], [1], [0.95], [0.6]], closed=True)
-    return Glazing(
-        [Part(surround, finishes.pillar), Part(loft(seal, closed=True), SEAL)],
-        [
-            Part(loft([seal[-1], lerp(seal[-1], seal[-1].mean(axis=0), 0.5)], True), GLASS),
-            Part(fan(lerp(seal[-1], seal[-1].mean(axis=0), 0.5)), GLASS),
-        ],
-    )
+    frames = [Part(surround, finishes.pillar), Part(loft(seal, closed=True), SEAL)]
+    return Glazing(frames, [Part(fan(seal[-1]), GLASS)])
 
 
 def _blank_bay(bay: Array, finishes: Finishes) -> Glazing:
@@ -80,15 +77,15 @@ def _bent(bays: list[Glazing], warp: Callable[[Array], Array]) -> Glazing:
 def _quad(package: Package, rear: Array, front: Array, low: float, high: float) -> Array:
     """Between two posts, each given by its place at the waist and at the roof."""
     shares = (np.array([low, high]) - package.waist) / (package.roof - package.waist)
-    back, ahead = lerp(*rear, shares), lerp(*front, shares)
+    back, ahead = (lerp(post[0], post[1], shares) for post in (rear, front))
     return np.array([(back[0], low), (ahead[0], low), (ahead[1], high), (back[1], high)])
 
 
 def _side(spec: CarSpec, finishes: Finishes) -> Glazing:
     package = spec.package
     a = np.array([package.cowl, package.header])
-    b = stations.B_PILLAR - np.array([0, stations.B_PILLAR_LEAN])
-    c = -package.row_spacing - np.array([0.3, 0.22])
+    b = _B_POST
+    c = -package.row_spacing - np.array([0.31, 0.25])
     d = package.tail + np.array([0, package.tail_rake])
     bounds = partial(_quad, package, low=package.waist - 0.11, high=package.roof)
     window = partial(_quad, package, low=package.waist - 0.04, high=package.roof - 0.125)
@@ -99,16 +96,29 @@ def _side(spec: CarSpec, finishes: Finishes) -> Glazing:
     elif package.row_spacing and d[1] < c[1] - 0.4:
         bays.append(_bay(bounds(c, b), window(c + 0.07, b - 0.075), radii, finishes))
         bays.append(_bay(bounds(d, c), window(d + 0.16, c - 0.07), radii, finishes))
+        bays.append(
+            Glazing([_post(package, c, package.waist - 0.04, package.roof, finishes.pillar)], [])
+        )
     else:
-        rear = np.maximum(d + 0.22, c if package.row_spacing else d + 0.22)
+        rear = np.maximum(d + 0.2, c - 0.08 if package.row_spacing else d)
         bays.append(_bay(bounds(d, b), window(rear, b - 0.075), [0.02, 0.02, 0.06, 0.16], finishes))
-    bays.append(Glazing([_mirror_sail(package, a)], []))
-    return _bent(bays, partial(stations.onto_wall, package))
+    bays.append(
+        Glazing(
+            [
+                _mirror_sail(package, a),
+                _post(package, b, package.waist - 0.01, package.roof, finishes.pillar),
+            ],
+            [],
+        )
+    )
+    # The frames end inside the top of the door cards.
+    lowest = (-np.inf, package.waist - 0.045, -np.inf)
+    return _bent(bays, lambda points: stations.onto_wall(package, np.maximum(points, lowest)))
 
 
 def _mirror_sail(package: Package, a_pillar: Array) -> Part:
     """Fills the front corner of the door's window."""
-    low, (base, tip) = package.waist - 0.02, lerp(*a_pillar, np.array([-0.04, 0.3])) - 0.08
+    low, (base, tip) = package.waist - 0.02, lerp(a_pillar[0], a_pillar[1], [-0.04, 0.3]) - 0.08
     top = lerp(package.waist, package.roof, 0.3)
     outline = fillet([(tip - 0.025, low), (base, low), (tip, top)], 0.012, closed=True)
     return Part(extrude(outline, 0.03, 0.006).moved([0, 0, -0.056]), BLACK)
@@ -153,23 +163,13 @@ def _a_pillar(package: Package, finishes: Finishes) -> Part:
     return Part(sweep(path, oval(0.075, 0.066, 14, 2.6), X, girth), finishes.pillar)
 
 
-def _b_pillar(package: Package, finishes: Finishes) -> Parts:
-    """A light upper half that flares into the lining, and a lower half that matches the doors."""
+def _post(package: Package, place: Array, low: float, high: float, material: Opaque) -> Part:
+    """A length of a pillar's trim, which flares into the lining and into the sill."""
     across = np.array([-1, -0.93, -0.7, -0.3, 0.3, 0.7, 0.93, 1])
-    bulge = (1 - across**4) ** 0.6
-    shade = lerp(0.55, 1, bulge)
-
-    def trim(heights: Array) -> Array:
-        z = heights[:, None]
-        flare = smoothstep(package.roof - 0.22, package.roof - 0.02, z) ** 2
-        skirt = smoothstep(package.floor + 0.3, package.floor, z) ** 2
-        half = 0.052 + 0.016 * smoothstep(0.6, 0.35, z) + 0.045 * flare + 0.07 * skirt
-        middle = stations.B_PILLAR - stations.B_PILLAR_LEAN * stations.rise(package, z).clip(0)
-        return xyz(middle + half * across, z, bulge * (0.034 + 0.03 * skirt) - 0.02)
-
-    joint = package.waist - 0.01
-    parts = [
-        Part(shaded_loft(trim(np.linspace(joint, package.roof, 12)), shade), finishes.pillar),
-        Part(shaded_loft(trim(np.linspace(package.floor, joint, 10)), shade), finishes.lower),
-    ]
-    return warped(parts, partial(stations.onto_wall, package))
+    bulge, z = (1 - across**4) ** 0.6, np.linspace(low, high, 11)[:, None]
+    flare = smoothstep(package.roof - 0.22, package.roof - 0.02, z) ** 2
+    skirt = smoothstep(package.floor + 0.3, package.floor, z) ** 2
+    half = 0.052 + 0.016 * smoothstep(0.6, 0.35, z) + 0.045 * flare + 0.07 * skirt
+    middle = lerp(place[0], place[1], stations.rise(package, z).clip(0))
+    trim = xyz(middle + half * across, z, bulge * (0.034 + 0.03 * skirt) - 0.02)
+    return Part(shaded_loft(trim, lerp(0.55, 1, bulge)), material)

@@ -56,10 +56,12 @@ def _dashboard_frames(spec: CarSpec) -> list[Transform]:
         controls = screen @ Transform.at([0, -0.07, 0])
     else:
         controls = stations.fascia_frame(package, 0, 0.285, stations.STACK_DEPTH + 0.006)
-    beside_binnacle = 0.27 - package.seat_offset
-    on_top = package.fascia + 0.15, stations.DASHBOARD_TOP
+    is_tall = spec.dashboard.style in stations.TALL_SCREENS
+    # Beside the binnacle, unless a screen stands in the way.
+    nearest = 0.2 if is_tall else 0.27 - package.seat_offset
+    on_top = package.fascia + 0.135, stations.DASHBOARD_TOP
     return [
         *(screen @ Transform.at([x, 0, 0]) for x in (-0.04, 0, 0.04)),
         controls,
-        *(Transform.at([beside_binnacle + x, *on_top]) for x in (0, 0.07)),
+        *(Transform.at([nearest + x, *on_top]) for x in (0, 0.05)),
     ]

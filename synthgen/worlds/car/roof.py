@@ -55,7 +55,7 @@ def _lining(spec: CarSpec, finishes: Finishes) -> Part:
     package = spec.package
     edge, front = float(stations.side_wall(package, package.roof)), _sunroof_front(package)
     flat = np.append(np.linspace(0, _SUNROOF_HALF_WIDTH, 4), np.linspace(0.4, edge - 0.06, 4))
-    cove = np.array([(-0.025, 0.003), (0.005, 0.012), (0.03, 0.028), (0.05, 0.05)])
+    cove = np.array([(-0.025, 0.003), (0.005, 0.012), (0.03, 0.028), (0.048, 0.05), (0.09, 0.055)])
     half = np.append(flat, edge + cove[:, 0])
     x, sag = np.append(-half[:0:-1], half), np.append(0 * flat, cove[:, 1])
     stops = [[package.tail + package.tail_rake - 0.12], [_SUNROOF_REAR], [front], [package.header]]

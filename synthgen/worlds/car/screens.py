@@ -11,14 +11,7 @@ from synthgen.worlds.car.spec import CarSpec
 
 _INK = (235, 238, 242)
 _NEEDLE = (255, 70, 40)
-_TILES = (
-    (52, 120, 220),
-    (60, 170, 95),
-    (225, 80, 70),
-    (235, 160, 50),
-    (130, 95, 200),
-    (90, 100, 115),
-)
+_ICONS = ((60, 115, 200), (70, 150, 100), (190, 85, 75), (205, 150, 70), (95, 110, 135))
 
 
 def paint_cluster(spec: CarSpec) -> Display:
@@ -30,7 +23,7 @@ def paint_cluster(spec: CarSpec) -> Display:
     cv2.rectangle(image, (158, 40), (226, 116), [level // 4 for level in glow], -1)
     _write(image, str(rng.integers(20, 120)), (192, 68), 0.8, _INK)
     _write(image, f"{rng.integers(2000, 99000)} km", (192, 102), 0.33, glow)
-    return Display(texture=Texture(image), radiance=0.08)
+    return Display(texture=Texture(image), radiance=0.05)
 
 
 def paint_centre_screen(spec: CarSpec, width: float, height: float) -> Display:
@@ -49,7 +42,7 @@ def paint_centre_screen(spec: CarSpec, width: float, height: float) -> Display:
         _write(image, clock, (columns - 26, 8), 0.35, _INK)
         for x in np.linspace(0, columns, 7)[1:-1]:
             cv2.circle(image, (round(x), rows - 11), 5, _INK, 1, cv2.LINE_AA)
-    return Display(texture=Texture(image), radiance=0.08)
+    return Display(texture=Texture(image), radiance=0.05)
 
 
 def _glow(spec: CarSpec) -> tuple[int, ...]:
@@ -88,7 +81,7 @@ def _dial(
 
 def _map(rng: np.random.Generator, width: int, height: int) -> Array:
     by_day = rng.random() < 0.5
-    land, street = ((196, 198, 190), (250, 250, 245)) if by_day else ((36, 44, 58), (104, 114, 132))
+    land, street = ((168, 172, 166), (225, 225, 220)) if by_day else ((36, 44, 58), (104, 114, 132))
     image = _blank(width, height, land)
     for tint in ((0.7, 0.98, 0.68), (0.7, 0.98, 0.68), (0.6, 0.88, 1.2)):
         corners = rng.uniform(0, (width, height)) + rng.uniform(-45, 45, (6, 2))
@@ -108,10 +101,19 @@ def _map(rng: np.random.Generator, width: int, height: int) -> Array:
 
 
 def _tiles(rng: np.random.Generator, width: int, height: int) -> Array:
-    image = _blank(width, height, (22, 28, 42))
-    for y in range(height % 48 // 2 + 5, height - 40, 48):
-        for x in range(width % 52 // 2 + 8, width - 40, 52):
-            cv2.rectangle(image, (x, y), (x + 36, y + 32), _TILES[rng.integers(len(_TILES))], -1)
-            cv2.circle(image, (x + 18, y + 16), 8, _INK, int(rng.choice([-1, 2])), cv2.LINE_AA)
-            cv2.line(image, (x + 6, y + 39), (x + 30, y + 39), (150, 155, 165), 2)
+    """Cards, each with an icon and two lines of text; the first holds a map."""
+    image = _blank(width, height, (14, 18, 27))
+    across, down = round(width / 72), max(1, round(height / 85))
+    step_x, step_y = width // across, height // down
+    for row, column in np.ndindex(down, across):
+        card = image[row * step_y + 3 :, column * step_x + 3 :][: step_y - 6, : step_x - 6]
+        if row == column == 0:
+            card[:] = _map(rng, step_x - 6, step_y - 6)
+            continue
+        card[:] = (40, 47, 62)
+        icon = step_x // 2 - 3, step_y // 3
+        cv2.circle(card, icon, 14, _ICONS[rng.integers(len(_ICONS))], -1, cv2.LINE_AA)
+        cv2.circle(card, icon, 5, _INK, 2, cv2.LINE_AA)
+        for y, grey in ((step_y - 26, 200), (step_y - 17, 120)):
+            cv2.line(card, (10, y), (int(rng.integers(28, step_x - 14)), y), (grey,) * 3, 2)
     return image

@@ -5,12 +5,11 @@ Each seat is built about its own hip point, as a left-hand seat.
 
 from dataclasses import replace
 
-import numpy as np
-
 from synthgen.geometry.curves import fillet, oval, raised, spline
+from synthgen.geometry.mesh import join
 from synthgen.geometry.shapes import extrude, loft, pillow, revolve
 from synthgen.geometry.transform import Transform, basis, rotation
-from synthgen.geometry.vectors import X, Y, Z
+from synthgen.geometry.vectors import X, Y
 from synthgen.surfaces.materials import Part
 from synthgen.worlds.car import stations
 from synthgen.worlds.car.finishes import BLACK, BUTTON, SATIN, Finishes
@@ -57,7 +56,7 @@ def _front_seat(spec: CarSpec, finishes: Finishes, adjustment: Adjustment) -> Pa
         *placed(back, _hip_from_back(package.back_angle + adjustment.recline)),
         Part(cushion, finishes.seat),
         *_shields(finishes),
-        *_base(package.floor - hip[2]),
+        *_base(package.seat_floor - hip[2]),
     ]
     return moved(parts, *hip)
 
@@ -90,20 +89,17 @@ def _backrest(seat: SeatSpec) -> Pad:
 
 def _headrest(size: tuple[float, float], finishes: Finishes, seat_top: float, gap: float) -> Parts:
     width, height = size
-    outline = oval(width, height, 28, 3.4)
+    outline = oval(width, height, 24, 3.6)
     outline[:, 0] *= 1 - 0.9 * outline[:, 1]
-    pad = pillow(outline, 0.105, 2.9, 12)
-    pad = pad.with_vertices(pad.vertices * (1 - np.outer(pad.vertices[:, 1], 1.6 * Z)))
-    welt = loft(
-        [raised(outline * by, z) for by, z in ((0.972, 0.023), (0.986, 0.02), (0.99, 0.016))], True
-    )
-    centre = [0, seat_top + gap + height / 2 - 0.01, -0.2]
-    post = rod([[0.06, seat_top - 0.03, -0.178], [0.06, centre[1], -0.205]], 0.006)
+    seam = ((0.975, 0.027), (0.993, 0.024), (0.99, 0.02))
+    welt = loft([raised(outline * scale, z) for scale, z in seam], closed=True).tinted(0.5)
+    pad = join(pillow(outline, 0.115, 3, 10), welt)
+    centre = [0, seat_top + gap + height / 2 - 0.01, -0.208]
+    post = rod([[0.06, seat_top - 0.03, -0.178], [0.06, centre[1], -0.215]], 0.006)
     guide = revolve([(0.017, -0.03), (0.017, 0.003), (0.013, 0.007), (0, 0.007)], 10)
-    guide = guide.placed(Transform.at([0.06, seat_top - 0.003, -0.182], basis(Y, X)))
+    guide = guide.placed(Transform.at([0.06, seat_top - 0.003, -0.185], basis(Y, X)))
     return [
-        Part(pad.moved(centre), finishes.cover),
-        Part(welt.moved(centre).tinted(0.55), finishes.cover),
+        Part(pad.placed(Transform.at(centre, rotation(X, 0.17))), finishes.cover),
         *on_both_sides([Part(post, SATIN), Part(guide, BLACK)]),
     ]
 
@@ -115,28 +111,22 @@ def _map_pocket(finishes: Finishes) -> Part:
 
 def _shields(finishes: Finishes) -> Parts:
     """The plastic covers over the frame, and the levers on the outer one."""
-    corners = [
-        (-0.24, -0.21),
-        (0.27, -0.165),
-        (0.3, -0.085),
-        (-0.04, -0.115),
-        (-0.12, -0.04),
-        (-0.23, -0.06),
-    ]
-    shield = extrude(fillet(corners, 0.045, closed=True), 0.04, 0.014)
+    corners = [(-0.22, -0.215), (0.27, -0.16), (0.29, -0.085), (-0.22, -0.125)]
+    shield = extrude(fillet(corners, 0.04, closed=True), 0.04, 0.012)
+    hinge = extrude(oval(0.14, 0.16, 16, 2.4), 0.042, 0.012).moved([-0.16, -0.115, 0])
     levers = [
-        Part(pillow(oval(0.15, 0.028, 12, 3), 0.02, steps=4).moved([0.12, -0.125, 0.048]), BUTTON),
-        Part(extrude(oval(0.065, 0.065), 0.02, 0.006).moved([-0.17, -0.11, 0.036]), BUTTON),
+        Part(pillow(oval(0.15, 0.028, 12, 3), 0.02, steps=4).moved([0.12, -0.13, 0.048]), BUTTON),
+        Part(extrude(oval(0.065, 0.065), 0.02, 0.006).moved([-0.16, -0.11, 0.036]), BUTTON),
     ]
     seat_from_side = Transform.at([0.224, 0, 0], basis(X, Y))
     return [
-        *on_both_sides(placed([Part(shield, finishes.lower)], seat_from_side)),
+        *on_both_sides(placed([Part(join(shield, hinge), finishes.lower)], seat_from_side)),
         *mirrored(placed(levers, seat_from_side)),
     ]
 
 
 def _base(floor: float) -> Parts:
-    top = max(-0.17, floor + 0.02)
+    top = -0.17
     rail = block([0.18, -0.3, floor - 0.01], [0.215, 0.3, floor + 0.03], 0.005)
     bar = spline(
         [(-0.17, 0.2, top - 0.02), (-0.14, 0.31, top), (0.14, 0.31, top), (0.17, 0.2, top - 0.02)],
@@ -159,10 +149,11 @@ def _bench(spec: CarSpec, finishes: Finishes) -> Parts:
 
 
 def _bench_place(spec: CarSpec, finishes: Finishes, half_width: float, bolster: float) -> Parts:
-    flat = {"half_width": (half_width,) * 2, "panel_half_width": (0.58 * half_width,) * 2}
     seat = replace(spec.seat, bolster=bolster, back_height=_BENCH_BACK_HEIGHT)
+    outer, inner = (half_width,) * 2, (0.58 * half_width,) * 2
+    # The pleats are only painted on, since no camera comes close.
     cushion, back = (
-        build_pad(replace(pad, **flat), seat.pleats)  # type: ignore[arg-type]
+        build_pad(replace(pad, half_width=outer, panel_half_width=inner), "none")
         for pad in (_cushion(seat), _backrest(seat))
     )
     headrest = _headrest((min(0.23, 1.3 * half_width), 0.13), finishes, _BENCH_BACK_HEIGHT, 0.015)

@@ -27,7 +27,6 @@ class Package:
 
     heel_height: float  # above the ground
     hip_height: float  # H30, above the heel
-    back_angle: float
     headroom: float  # H61
     shoulder_room: float
     seat_offset: float  # from the centre line
@@ -40,11 +39,17 @@ class Package:
     tail_rake: float  # how far ahead of that the roof ends
     wheel_reach: float
     wheel_height: float
+    back_angle: float
     wheel_tilt: float  # from vertical
 
     @property
     def floor(self) -> float:
         return -self.hip_height
+
+    @property
+    def seat_floor(self) -> float:
+        """A low car's floor dips under its seats."""
+        return min(self.floor, -0.26)
 
     @property
     def roof(self) -> float:
@@ -81,21 +86,36 @@ class CarType:
     bolster: float  # how far the seats' sides stand out
 
 
-def _package(*millimetres: int, back_deg: float, wheel_deg: float) -> Package:
-    heel, hip, *rest = (length / 1000 for length in millimetres)
-    return Package(*[heel, hip, float(np.radians(back_deg)), *rest, float(np.radians(wheel_deg))])
-
-
 # Columns as in Package.
-CAR_TYPES: Mapping[str, CarType] = {
-    "city": CarType(_package(260, 280, 985, 1430, 345, 740, 385, 125, 1020, 400, -1440, 200, 415, 390, back_deg=22, wheel_deg=25), 1, 0.15, 0.04),
-    "sedan": CarType(_package(250, 250, 975, 1500, 368, 850, 420, 160, 1080, 370, -1900, 620, 430, 388, back_deg=24, wheel_deg=22), 2, 0.6, 0.052),
-    "family": CarType(_package(425, 350, 1010, 1600, 415, 850, 385, 125, 1240, 470, -2050, 230, 415, 398, back_deg=20, wheel_deg=28), 2, 0.4, 0.04),
-    "suv": CarType(_package(450, 300, 1010, 1560, 395, 825, 425, 135, 1030, 450, -1950, 330, 425, 398, back_deg=22, wheel_deg=24), 2, 0.7, 0.052),
-    "sports": CarType(_package(175, 150, 950, 1500, 375, 0, 445, 195, 1080, 310, -1320, 520, 440, 385, back_deg=28, wheel_deg=19), 1, 0.85, 0.078),
-    "pickup": CarType(_package(600, 350, 1025, 1740, 475, 950, 385, 115, 980, 520, -1620, 110, 425, 405, back_deg=22, wheel_deg=25), 2, 0.45, 0.036),
-    "van": CarType(_package(725, 350, 1090, 1790, 505, 0, 355, 90, 1060, 560, -860, 40, 420, 405, back_deg=20, wheel_deg=34), 1, 0.0, 0.032),
+_LENGTHS_MM = {
+    "city":   (260, 280,  985, 1430, 345, 740, 385, 125, 1020, 400, -1440, 200, 415, 390),
+    "sedan":  (250, 250,  975, 1500, 368, 850, 420, 160, 1080, 370, -1900, 620, 430, 388),
+    "family": (425, 350, 1010, 1600, 415, 850, 385, 125, 1240, 470, -2050, 230, 415, 398),
+    "suv":    (450, 300, 1010, 1560, 395, 825, 425, 135, 1030, 450, -1950, 330, 425, 398),
+    "sports": (175, 150,  950, 1500, 375,   0, 445, 195, 1080, 310, -1320, 520, 440, 385),
+    "pickup": (600, 350, 1025, 1740, 475, 950, 385, 115,  980, 520, -1620, 110, 425, 405),
+    "van":    (725, 350, 1090, 1790, 505,   0, 355,  90, 1060, 560,  -860,  40, 420, 405),
 }  # fmt: skip
+_ANGLES_DEG = {
+    "city": (22, 25), "sedan": (24, 22), "family": (20, 28), "suv": (22, 24),
+    "sports": (28, 19), "pickup": (22, 25), "van": (20, 34),
+}  # fmt: skip
+
+
+def _package(kind: str) -> Package:
+    lengths = (millimetres / 1000 for millimetres in _LENGTHS_MM[kind])
+    return Package(*lengths, *np.radians(_ANGLES_DEG[kind]).tolist())
+
+
+CAR_TYPES: Mapping[str, CarType] = {
+    "city": CarType(_package("city"), doors=1, luxury=0.1, bolster=0.042),
+    "sedan": CarType(_package("sedan"), doors=2, luxury=0.6, bolster=0.055),
+    "family": CarType(_package("family"), doors=2, luxury=0.35, bolster=0.044),
+    "suv": CarType(_package("suv"), doors=2, luxury=0.7, bolster=0.055),
+    "sports": CarType(_package("sports"), doors=1, luxury=0.85, bolster=0.078),
+    "pickup": CarType(_package("pickup"), doors=2, luxury=0.4, bolster=0.04),
+    "van": CarType(_package("van"), doors=1, luxury=-0.15, bolster=0.036),
+}
 
 
 @dataclass(frozen=True)
@@ -112,18 +132,18 @@ class Scheme:
     thread: Colour
 
 
-# How common each is, then its seat, insert, upper, lower, carpet, lining and thread.
+# How common each is in cloth and in leather, then its colours as in Scheme.
 _SCHEMES = {
-    "black": (4.0, "#303032 #38383b #2e2e30 #323234 #28282a #bdbbb6 #77777a"),
-    "all_black": (1.0, "#2e2e30 #3a3a3c #2c2c2e #303032 #262628 #48484a #a83a34"),
-    "charcoal": (4.0, "#3a3b3f #5a5c62 #343538 #424347 #2e2f31 #c2c1bd #8a8c90"),
-    "grey": (2.5, "#747679 #8a8c8e #404246 #7d7f82 #48494c #c6c6c3 #a2a3a5"),
-    "blue_grey": (1.0, "#363a44 #4a5872 #36383c #585b61 #303236 #bfc0bf #8791a5"),
-    "beige": (2.0, "#b3a387 #bbad93 #4f463d #a8987e #665a4a #cfc6b3 #8f8067"),
-    "two_tone": (1.5, "#bab4a6 #c2bdb1 #2f2f31 #aaa497 #343435 #cbc8c0 #8d887c"),
-    "tan": (1.3, "#96633d #9e6c45 #2f2e2e #353332 #2b2a29 #c4bdb0 #c8a67e"),
-    "brown": (1.0, "#573d30 #624637 #302d2c #4a382f #2c2826 #c5bcab #a48c74"),
-    "red": (0.5, "#312f30 #862a28 #2d2d2f #313133 #272728 #b4b2ae #b5433d"),
+    "black": ((4, 4), "#2c2c2d #39393b #2c2c2d #303031 #28282a #c6c4be #6a6a6d"),
+    "all_black": ((0.5, 1), "#2b2b2c #38383a #2a2a2b #2e2e2f #262628 #48484a #9c3832"),
+    "charcoal": ((4, 1), "#363638 #59595c #313132 #3e3e40 #2e2f31 #c9c8c3 #808184"),
+    "grey": ((2.5, 1), "#686868 #82817f #353638 #757574 #444445 #cbcac6 #979797"),
+    "blue_grey": ((1.5, 0), "#34363c #46526a #333437 #55565a #303236 #c6c6c3 #7d869a"),
+    "beige": ((1.5, 2), "#ac9c82 #b6a88f #463e36 #a1927a #5c5143 #d3cab8 #8f8067"),
+    "two_tone": ((0.7, 2), "#b5ad9d #bdb6a7 #2c2c2d #a59e90 #323233 #cfccc3 #8d887c"),
+    "tan": ((0, 1.6), "#8a5e3e #916645 #2d2c2c #32302f #2b2a29 #c9c2b5 #b89a76"),
+    "brown": ((0.3, 1.3), "#523b30 #5e4537 #2d2a29 #44352d #2c2826 #cbc2b2 #9a846e"),
+    "red": ((0.2, 0.6), "#2e2c2d #772826 #2b2b2c #2e2e2f #272728 #bcbab5 #a33d38"),
 }
 _PAINTS = ("#e2e2df", "#a9acb0", "#5c5f64", "#1c1d20", "#1f3a6b", "#8e1b1c", "#2f4a3c", "#b9ab92")
 _BACKLIGHTS = ("#e8f0ff", "#6cb8ff", "#ff9440", "#ff5a48", "#7fe8c8")
@@ -204,15 +224,16 @@ def sample_car(rng: np.random.Generator, kind: str, drive_side: str) -> CarSpec:
         )
     car = CAR_TYPES[kind]
     luxury = float(np.clip(car.luxury + rng.uniform(-0.25, 0.25), 0.03, 0.95))
+    is_leather = rng.random() < luxury
     automatic = rng.random() < 0.25 + 0.7 * luxury
     return CarSpec(
         kind=kind,
         drive_side=drive_side,
         package=_vary(rng, car.package),
         doors=car.doors,
-        scheme=_sample_scheme(rng, luxury),
+        scheme=_sample_scheme(rng, is_leather),
         paint=from_hex(_pick(rng, *_PAINTS)),
-        seat=_sample_seat(rng, car, luxury),
+        seat=_sample_seat(rng, car, is_leather),
         dashboard=_sample_dashboard(rng, luxury),
         wheel=WheelSpec(
             radius=rng.uniform(0.166, 0.176),
@@ -224,7 +245,7 @@ def sample_car(rng: np.random.Generator, kind: str, drive_side: str) -> CarSpec:
         gearbox="automatic" if automatic else "manual",
         gear_knob=(rng.uniform(0.32, 0.37), rng.uniform(0.14, 0.19)),
         door_style=_pick(rng, "wave", "wedge", "band"),
-        has_handbrake=rng.random() > luxury,
+        has_handbrake=rng.random() > luxury and kind != "pickup",
         has_armrest=kind != "van" and rng.random() < 0.45 + luxury,
         has_sunroof=car.doors == 2 and rng.random() < 0.45 * luxury,
         seed=int(rng.integers(2**31)),
@@ -258,20 +279,15 @@ def _vary(rng: np.random.Generator, package: Package) -> Package:
     return replace(package, **varied, shoulder_room=package.shoulder_room + rng.uniform(0, 0.03))
 
 
-def _sample_scheme(rng: np.random.Generator, luxury: float) -> Scheme:
-    plain = ("black", "charcoal", "grey", "blue_grey")
-    odds = {
-        name: row[0] * (1 if name in plain else 0.3 + 1.6 * luxury)
-        for name, row in _SCHEMES.items()
-    }
-    name = _weighted(rng, odds)
+def _sample_scheme(rng: np.random.Generator, is_leather: bool) -> Scheme:
+    name = _weighted(rng, {name: odds[is_leather] for name, (odds, _) in _SCHEMES.items()})
     cast = rng.uniform(0.88, 1.15) * rng.uniform(0.975, 1.025, 3)
     return Scheme(name, *(colour(cast * from_hex(code)) for code in _SCHEMES[name][1].split()))
 
 
-def _sample_seat(rng: np.random.Generator, car: CarType, luxury: float) -> SeatSpec:
+def _sample_seat(rng: np.random.Generator, car: CarType, is_leather: bool) -> SeatSpec:
     return SeatSpec(
-        upholstery="leather" if rng.random() < luxury else "cloth",
+        upholstery="leather" if is_leather else "cloth",
         weave=_pick(rng, "plain", "ribbed", "checked", "dotted"),
         pleats=_pick(rng, "across", "along", "panels", "ladder"),
         bolster=car.bolster * rng.uniform(0.9, 1.15),
@@ -282,8 +298,8 @@ def _sample_seat(rng: np.random.Generator, car: CarType, luxury: float) -> SeatS
 
 
 def _sample_dashboard(rng: np.random.Generator, luxury: float) -> DashboardSpec:
-    styles = {"radio": 2 - 2 * luxury, "inset_screen": 1, "tablet": 0.4 + 1.4 * luxury}
-    style = _weighted(rng, {**styles, "portrait_screen": 0.6 * luxury})
+    styles = {"radio": 2.5 * (1 - luxury) ** 2, "inset_screen": 1.2, "tablet": 0.3 + luxury}
+    style = _weighted(rng, {**styles, "portrait_screen": 0.4 * luxury})
     accents = {"silver": 2, "black_gloss": 1, "wood": 1.5 * luxury, "graphite": 2 - 2 * luxury}
     return DashboardSpec(
         style=style,

@@ -14,7 +14,6 @@ from synthgen.worlds.car.fit import Adjustment
 from synthgen.worlds.car.spec import CarSpec, Package
 
 B_PILLAR = -0.3  # its middle, at the waist
-B_PILLAR_LEAN = 0.06  # how much further back it is at the roof
 ROOF_BOW = 0.06  # how far the middle of the windscreen's top is ahead of its corners
 TALL_SCREENS = ("tablet", "portrait_screen")  # they stand above the dashboard
 DASHBOARD_TOP = 0.475
@@ -72,8 +71,8 @@ def screen_frame(spec: CarSpec) -> Transform:
     height, out = {
         "radio": (0.345, 0.006),
         "inset_screen": (0.385, 0.006),
-        "tablet": (0.485, 0.024),
-        "portrait_screen": (0.385, 0.024),
+        "tablet": (0.472, 0.018),
+        "portrait_screen": (0.37, 0.018),
     }[spec.dashboard.style]
     return fascia_frame(spec.package, 0, height, STACK_DEPTH + out)
 

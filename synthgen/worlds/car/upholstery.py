@@ -22,11 +22,12 @@ _SIZE_PX = 448
 _PANEL_SEAM, _OUTER_SEAM = 0.38, 0.66  # in side
 _YOKE = 0.76  # the v at which the insert ends
 # The seams in the middle panel: across it, in v, and along it, in side.
-_PLEATS = {
+_PLEATS: dict[str, tuple[tuple[float, ...], tuple[float, ...]]] = {
+    "none": ((), ()),
     "across": ((0.3, 0.53, _YOKE), ()),
     "along": ((_YOKE,), (0.13,)),
     "panels": ((0.42, _YOKE), ()),
-    "ladder": ((0.26, 0.36, 0.46, 0.56, 0.66, _YOKE), ()),
+    "ladder": ((0.28, 0.4, 0.52, 0.64, _YOKE), ()),
 }
 # From the middle panel's seam round to the back: side, share of the bolster's width and of its
 # height, and share of the pad's thickness.
@@ -107,10 +108,12 @@ def paint_cover(spec: CarSpec) -> Texture:
 
     shape = (_SIZE_PX, _SIZE_PX)
     puckers = noise(rng, shape, (2.2, 14)) * _near(side, (_PANEL_SEAM, _OUTER_SEAM), 0.13)
-    shade = 0.95 + 0.035 * noise(rng, shape, 18) + 0.06 * puckers.astype(np.float32)
+    shade = 0.95 + 0.05 * noise(rng, shape, 18) + 0.085 * puckers.astype(np.float32)
     if spec.seat.upholstery == "cloth":
         fleck = noise(rng, shape, 0.7)
         shade *= 1 + 0.06 * fleck + in_insert * (_weave(spec.seat.weave) + 0.08 * fleck)
+    # Dust and shadow gather where cushion meets backrest, and on the flanks.
+    shade *= lerp(0.55, 1, smoothstep(0.05, 0.26, v)) * lerp(1, 0.8, smoothstep(0.66, 0.8, side))
     shade *= (1 - 0.7 * seams(0.006)) * (1 - 0.25 * seams(0.03))
     cloth = np.array([scheme.seat, scheme.insert], np.float32)[in_insert.astype(int)]
     stitches = 0.6 * seams(0.003, offset=0.011)[..., None]
