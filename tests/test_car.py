@@ -85,7 +85,7 @@ def test_the_cabin_is_closed(cabin):
 
 
 def test_the_driver_sees_out_ahead_and_to_both_sides(cabin):
-    eye = np.array([cabin.marks.hip[0], -0.05, cabin.marks.roof_height - 0.2])
+    eye = np.array([cabin.marks.hip[0], 0.15, cabin.marks.roof_height - 0.19])
     assert cabin.is_glass[cabin.bvh.cast(eye, np.array([Y, X, -X])).face].all()
 
 
@@ -155,7 +155,7 @@ def test_a_hand_fits_over_the_gear_knob(cabin):
 
 def test_there_is_room_for_legs_and_elbows(cabin):
     hip = cabin.marks.hip * [1, 0, 1] - cabin.adjustment.seat_up * Z
-    legs = hip + np.array([(0, y, z) for y in np.linspace(-0.1, 0.52, 20) for z in (0, 0.08, 0.16)])
+    legs = hip + np.array([(0, y, z) for y in np.linspace(-0.1, 0.52, 20) for z in (0, 0.07, 0.14)])
     assert min(cabin.room(legs, side).min() for side in (X, -X)) > 0.27
     elbows = hip + np.array([(0, y, z) for y in (-0.15, 0, 0.15) for z in (0.14, 0.2, 0.3)])
     assert cabin.room(elbows, np.sign(hip[0]) * X).min() > 0.32

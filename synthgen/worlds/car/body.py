@@ -79,7 +79,7 @@ def _behind_the_seats(spec: CarSpec, finishes: Finishes) -> Parts:
 
 def build_bonnet(spec: CarSpec, finishes: Finishes) -> Parts:
     package, across = spec.package, np.linspace(-1, 1, 13)
-    foot = stations.windscreen(package, across, 0.0) * [1.05, 1, 1] - 0.01 * Z
+    foot = stations.windscreen(package, across, -0.04) * [1.05, 1, 1]
     along = np.array([0, 0.15, 0.4, 0.7, 0.9, 1])[:, None]
     length = _BONNET_LENGTHS.get(spec.kind, 1.05)
     height = foot[:, 2] + 0.035 * (1 - across**4) - 0.1 * along**2 - 0.12 * along**8

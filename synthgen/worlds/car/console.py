@@ -3,7 +3,7 @@
 import numpy as np
 
 from synthgen.geometry.curves import densify, fillet, oval, raised, rounded_rectangle, xyz
-from synthgen.geometry.shapes import fan, loft, pillow, revolve, sweep
+from synthgen.geometry.shapes import box_mapped, fan, loft, pillow, revolve, sweep
 from synthgen.geometry.transform import Transform, basis
 from synthgen.geometry.vectors import Array, X, Y, Z, lerp, smoothstep
 from synthgen.surfaces.materials import Part
@@ -82,7 +82,7 @@ def _spine(spec: CarSpec) -> Array:
         (rear - 0.03, package.seat_floor - 0.02),
         (rear, deck),
         (foot[0] - _RAMP_RUN, deck),
-        foot,
+        tuple(foot),
         (package.firewall, 0.25),
     ]
     return fillet(corners, [0, 0.04, 0.07, 0.005, 0], 6)
@@ -108,18 +108,19 @@ def _well_ends(spec: CarSpec) -> tuple[float, float]:
 
 def _cup_holders(half_width: float, length: float, finishes: Finishes) -> Parts:
     """A piece of the deck, with a well in it that is two overlapping circles."""
-    angle = np.linspace(0, 2 * np.pi, 32, endpoint=False)
+    corner = np.arctan2(length / 2, half_width)
+    corners = [corner, np.pi - corner, np.pi + corner, 2 * np.pi - corner]
+    angle = np.sort(np.append(np.linspace(0, 2 * np.pi, 32, endpoint=False), corners))
     rays = np.column_stack([np.cos(angle), np.sin(angle)])
-    square = rays / np.abs(rays).max(axis=1, keepdims=True)
-    edge = square * [half_width, length / 2]
+    edge = rays / np.abs(rays / [half_width, length / 2]).max(axis=1, keepdims=True)
     along, across = np.abs(rays.T if half_width > 0.1 else rays.T[::-1])
     radius = min(0.04, half_width - 0.008, length / 2 - 0.008)
     offset = 0.9 * radius
     well = rays * (offset * along + np.sqrt(radius**2 - (offset * across) ** 2))[:, None]
     walls = [raised(well, 0.002), raised(well * 0.96, -0.004), raised(well * 0.9, -0.06)]
     return [
-        Part(loft([raised(edge, 0), raised(well, 0)], closed=True), finishes.upper),
-        Part(shaded_loft(walls, [[1], [1], [0.4]], closed=True), BUTTON),
+        Part(box_mapped(loft([raised(edge, 0), raised(well, 0)], closed=True)), finishes.upper),
+        Part(shaded_loft(walls, np.c_[[1, 1, 0.4]], closed=True), BUTTON),
         Part(fan(walls[-1]), BLACK),
         fittings.bezel(well, 0.004, 0.003, finishes.accent),
     ]

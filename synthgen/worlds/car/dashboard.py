@@ -9,13 +9,13 @@ from synthgen.geometry.transform import Transform
 from synthgen.geometry.vectors import Array, lerp, smoothstep
 from synthgen.surfaces.materials import Part
 from synthgen.worlds.car import fittings, stations
-from synthgen.worlds.car.finishes import BLACK, BLACK_GLOSS, CAVITY, RED, SATIN, Finishes
+from synthgen.worlds.car.finishes import BLACK, BLACK_GLOSS, RED, SATIN, Finishes
 from synthgen.worlds.car.kit import Parts, moved, on_both_sides, placed, shaded_loft
 from synthgen.worlds.car.screens import paint_centre_screen, paint_cluster
 from synthgen.worlds.car.spec import CarSpec, Package
 from synthgen.worlds.car.stations import DASHBOARD_TOP, FASCIA_LEAN, STACK_DEPTH, fascia_frame
 
-_STRIP = (0.322, 0.352)  # the heights between which the accent runs
+_WAISTLINE = 0.322  # the height at which the lower colour ends and the accent begins
 
 _SCREEN_SIZES = {
     "radio": (0.11, 0.026),
@@ -29,12 +29,14 @@ def build_dashboard(spec: CarSpec, finishes: Finishes) -> Parts:
     package = spec.package
     outer_vent = fittings.vent(spec.dashboard.vents, 0.095, 0.058)
     return [
-        *_body(package, finishes),
+        *_body(spec, finishes),
         *_binnacle(spec, finishes),
         *_stack(spec, finishes),
         *_screen(spec),
         *_glovebox(package, finishes),
-        *on_both_sides(placed(outer_vent, fascia_frame(package, 0.1 - package.half_width, 0.39))),
+        *on_both_sides(
+            placed(outer_vent, fascia_frame(package, 0.1 - package.half_width, 0.39, 0.006))
+        ),
         *placed(
             fittings.knob(0.018, finishes), fascia_frame(package, 0.11 - package.half_width, 0.29)
         ),
@@ -42,12 +44,13 @@ def build_dashboard(spec: CarSpec, finishes: Finishes) -> Parts:
     ]
 
 
-def _body(package: Package, finishes: Finishes) -> Parts:
+def _body(spec: CarSpec, finishes: Finishes) -> Parts:
     """Four bands from the firewall round to the windscreen, and a cap on each end."""
+    package = spec.package
     half, driver = package.half_width + 0.02, -package.seat_offset
     round_cluster = driver + np.array([-0.165, -0.15, 0.15, 0.165])
     x = np.sort(np.append(np.linspace(-half, half, 25), round_cluster))[:, None]
-    low, high = _STRIP
+    low, high = _WAISTLINE, _WAISTLINE + spec.dashboard.accent_height
     lower = _underside(package, x)
     strip = _band(
         package, x, [(-0.005, low), (0.005, low + 0.003), (0.006, high - 0.004), (-0.002, high)]
@@ -83,9 +86,9 @@ def _underside(package: Package, x: Array) -> Array:
             (-0.3, toes),
             (-0.13, (toes + lip) / 2 - 0.04),
             (0, lip),
-            (0, _STRIP[0] - 0.004),
+            (0, _WAISTLINE - 0.004),
         ]
-        return np.vstack([fillet(corners, [0, 0.06, 0.07, 0.025, 0]), (-0.005, _STRIP[0])])
+        return np.vstack([fillet(corners, [0, 0.06, 0.07, 0.025, 0]), (-0.005, _WAISTLINE)])
 
     beyond_driver = smoothstep(0.28, 0.4, x + package.seat_offset)[..., None]
     return _band(package, x, lerp(profile(0.245), profile(0.18), beyond_driver))
@@ -96,7 +99,7 @@ def _top(package: Package, x: Array) -> Array:
     pad = _band(package, x, [*fillet(brow, [0, 0.012, 0.04, 0]), (-0.16, DASHBOARD_TOP)])
     glass = stations.windscreen(package, x / x.max(), 0.0)
     foot = xyz(x, glass[..., 1] + 0.03, package.waist - 0.012)
-    slope = lerp(pad[:, -1:], foot, [[0.35, 0.35, 0.12], [0.7, 0.7, 0.5], [1, 1, 1]])
+    slope = lerp(pad[:, -1:], foot, [[0.35, 0.35, 0.12], [0.7, 0.7, 0.5], [1.0, 1.0, 1.0]])
     return np.hstack([pad, slope])
 
 
@@ -133,9 +136,9 @@ def _binnacle(spec: CarSpec, finishes: Finishes) -> Parts:
 def _stack(spec: CarSpec, finishes: Finishes) -> Parts:
     """The panel in the middle, with whichever controls the screen leaves room for."""
     style, package = spec.dashboard.style, spec.package
-    foot = np.clip(package.console_half_width, 0.108, 0.15)
+    foot = max(package.console_half_width - 0.012, 0.108)
     head, top = {"radio": (0.135, 0.115), "inset_screen": (0.2, 0.108)}.get(style, (0.135, 0.06))
-    head = min(head, package.seat_offset - 0.17)
+    head = min(max(head, foot), package.seat_offset - 0.17)
     corners = [(-foot, -0.105), (foot, -0.105), (head, top - 0.075), (head, top)]
     corners += [(-head, top), (-head, top - 0.075)]
     outline = fillet(corners, 0.026, closed=True)
@@ -183,7 +186,7 @@ def _screen(spec: CarSpec) -> Parts:
 
 
 def _glovebox(package: Package, finishes: Finishes) -> Parts:
-    lid = fittings.bezel(rounded_rectangle(0.38, 0.085, 0.012), 0.003, 0.001, CAVITY)
+    lid = fittings.bezel(rounded_rectangle(0.38, 0.085, 0.012), 0.0025, 0.001, finishes.grille)
     latch = moved([fittings.plate(0.07, 0.018, 0.005, SATIN, 0.005)], -0.08, 0.018)
     return placed([lid, *latch], fascia_frame(package, package.seat_offset + 0.03, 0.265, 0.001))
 

@@ -45,12 +45,12 @@ _ARMREST = np.array([
     (0.99, 0.028, 1), (1, 0.0, 1), (1, -0.03, 0.55),
 ])  # fmt: skip
 _LOWER = np.array([
-    (0, -0.01, 0.4), (0.05, 0.0, 0.3), (0.45, -0.025, 0.1), (0.7, -0.026, 0.3), (0.88, -0.016, 0.6),
-    (0.97, 0.002, 0.8), (1, 0.0, 0.6),
+    (0, -0.01, 0.4), (0.05, -0.004, 0.3), (0.45, -0.025, 0.1), (0.7, -0.026, 0.3),
+    (0.88, -0.016, 0.6), (0.97, 0.002, 0.8), (1, 0.0, 0.6),
 ])  # fmt: skip
 _POCKET = np.array([
     (0, -0.01, 0.5), (0.06, 0.022, 0.8), (0.3, 0.036, 1), (0.9, 0.046, 1), (1, 0.042, 1.1),
-    (0.97, 0.034, 0.6), (0.2, 0.02, 0.1),
+    (0.97, 0.034, 0.6), (0.6, 0.03, 0.1),
 ])  # fmt: skip
 _PLAIN = np.array(
     [(0, 0.03, 0.6), (0.25, 0.018, 0.9), (0.7, 0.012, 1), (0.98, 0.006, 1), (1, -0.005, 0.5)]
@@ -156,7 +156,7 @@ def _lower_card(card: _Card, sill: float, top: Array, finishes: Finishes) -> Par
     return [
         Part(_band(card.x, shoulder, top, _UNDER_ARMREST), finishes.lower),
         Part(hollow.tinted(shade), finishes.lower),
-        Part(_band(card.x, sill, lip, _POCKET, scoop).moved(-0.002 * Z), finishes.lower),
+        Part(_band(card.x, sill, lip, _POCKET, scoop).moved(-0.004 * Z), finishes.lower),
         *moved(fittings.speaker(0.135, finishes), card.x[-1] - 0.13, middle, 0.001),
     ]
 

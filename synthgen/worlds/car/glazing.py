@@ -55,7 +55,7 @@ def _bay(bay: Array, window: Array, radii: list[float], finishes: Finishes) -> G
     outlines = np.hstack([fillet(bay, 0, 6, closed=True), fillet(window, radii, 6, closed=True)])
     edge, glass = np.hsplit(densify(outlines, 0.16, closed=True), 2)
     trim, seal = ([raised(inset(glass, -out), z) for out, z in rings] for rings in (_TRIM, _SEAL))
-    surround = shaded_loft([raised(edge, -0.012), *trim], [[1], [1], [0.95], [0.6]], closed=True)
+    surround = shaded_loft([raised(edge, -0.012), *trim], np.c_[[1, 1, 0.95, 0.6]], closed=True)
     frames = [Part(surround, finishes.pillar), Part(loft(seal, closed=True), SEAL)]
     return Glazing(frames, [Part(fan(seal[-1]), GLASS)])
 
@@ -119,7 +119,7 @@ def _side(spec: CarSpec, finishes: Finishes) -> Glazing:
 def _mirror_sail(package: Package, a_pillar: Array) -> Part:
     """Fills the front corner of the door's window."""
     low, (base, tip) = package.waist - 0.02, lerp(a_pillar[0], a_pillar[1], [-0.04, 0.3]) - 0.08
-    top = lerp(package.waist, package.roof, 0.3)
+    top = float(lerp(package.waist, package.roof, 0.3))
     outline = fillet([(tip - 0.025, low), (base, low), (tip, top)], 0.012, closed=True)
     return Part(extrude(outline, 0.03, 0.006).moved([0, 0, -0.056]), BLACK)
 

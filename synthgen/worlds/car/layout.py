@@ -8,8 +8,8 @@ from synthgen.worlds.car import stations
 from synthgen.worlds.car.fit import Adjustment, Landmarks, Spot, Wheel
 from synthgen.worlds.car.spec import CarSpec
 
-# Above the side spokes, with a finger's width to spare.
-_FREE_ARCS = ((0.0, float(np.radians(84))),)
+# Down to the side spokes, with a finger's width to spare.
+_FREE_ARCS = ((0.0, float(np.radians(86))),)
 
 
 def landmarks(spec: CarSpec, adjustment: Adjustment) -> Landmarks:

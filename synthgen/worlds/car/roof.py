@@ -131,5 +131,5 @@ def _grab_handle(package: Package, finishes: Finishes, y: float) -> Parts:
         Part(fan(raised(oval(0.25, 0.05, 16, 4) - [0, 0.006], 0.003)).tinted(0.6), finishes.lining),
         *on_both_sides(moved([foot], 0.098)),
     ]
-    height = stations.ceiling(package, edge, y) - 0.008
+    height = float(stations.ceiling(package, edge, y)) - 0.008
     return placed(parts, Transform.at([0.008 - edge, y, height], basis(lerp(X, -Z, 0.62), Y)))

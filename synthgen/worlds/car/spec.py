@@ -166,6 +166,7 @@ class DashboardSpec:
     cluster: str  # dials or screen
     vents: str  # slatted or round
     accent: str  # silver, black_gloss, wood or graphite
+    accent_height: float  # of the strip across the dashboard
     backlight: Colour
     screen_page: str  # map or tiles
 
@@ -306,6 +307,7 @@ def _sample_dashboard(rng: np.random.Generator, luxury: float) -> DashboardSpec:
         cluster="screen" if rng.random() < luxury and style != "radio" else "dials",
         vents=_pick(rng, "slatted", "slatted", "round"),
         accent=_weighted(rng, accents),
+        accent_height=rng.uniform(0.012, 0.03 + 0.045 * luxury),
         backlight=from_hex(_pick(rng, *_BACKLIGHTS)),
         screen_page=_pick(rng, "map", "tiles"),
     )

@@ -116,7 +116,7 @@ def windscreen(package: Package, across: ArrayLike, up: ArrayLike) -> Array:
     height, bulge = lerp(package.waist, package.roof, up), 1 - np.square(across)
     y = lerp(package.cowl, package.header, up)
     z = under_roof(package, y, height) + 0.03 * bulge * up
-    x = across * (side_wall(package, height) + 0.02)
+    x = (side_wall(package, height) + 0.02) * np.asarray(across)
     return xyz(x, y + lerp(0.17, ROOF_BOW + 0.02, up) * bulge, z)
 
 

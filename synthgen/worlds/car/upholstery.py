@@ -117,7 +117,9 @@ def paint_cover(spec: CarSpec) -> Texture:
     shade *= (1 - 0.7 * seams(0.006)) * (1 - 0.25 * seams(0.03))
     cloth = np.array([scheme.seat, scheme.insert], np.float32)[in_insert.astype(int)]
     stitches = 0.6 * seams(0.003, offset=0.011)[..., None]
-    return Texture.paint(lerp(cloth * shade[..., None], np.float32(scheme.thread), stitches))
+    return Texture.paint(
+        lerp(cloth * shade[..., None], np.array(scheme.thread, np.float32), stitches)
+    )
 
 
 def _weave(kind: str) -> Array:
