@@ -50,7 +50,7 @@ def _hub(wheel: WheelSpec, finishes: Finishes) -> Parts:
         Part(pillow(outline, 0.05, 3.4, 12).moved([0, 0, -0.014]), finishes.upper),
         Part(loft(boss, closed=True, capped=True), BLACK),
         *moved([fittings.bezel(badge, 0.004, 0.003, SATIN)], z=0.011),
-        Part(panel(0.026, 0.004).moved([0, 0, 0.0125]), SATIN),
+        Part(pillow(0.6 * badge, 0.004, steps=4).moved([0, 0, 0.011]), SATIN),
     ]
     return moved(parts, y=-0.012)
 

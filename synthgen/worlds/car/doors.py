@@ -42,7 +42,7 @@ _INSERT = np.array([
 ])  # fmt: skip
 _ARMREST = np.array([
     (0, 0.018, 0.35), (0.08, 0.038, 0.8), (0.3, 0.046, 1), (0.68, 0.048, 1), (0.9, 0.042, 1),
-    (0.99, 0.028, 1), (1, 0.0, 1), (1, -0.03, 0.55),
+    (0.99, 0.028, 1), (1, 0.0, 1), (1, -0.11, 0.55),
 ])  # fmt: skip
 _LOWER = np.array([
     (0, -0.01, 0.4), (0.05, -0.004, 0.3), (0.45, -0.025, 0.1), (0.7, -0.026, 0.3),
@@ -96,7 +96,7 @@ def _band(
     share, depth, shade = profile.T
     low, high, full = (np.reshape(line, (-1, 1)) for line in (low, high, fullness))
     tuck = rounded_ends(x, 0.015, 0.015)[:, None]
-    depths = lerp(np.minimum(depth, -0.02), depth * full, tuck)
+    depths = lerp(np.minimum(depth, -0.02), depth * full, tuck).clip(_CAP[-1, 1])
     return shaded_loft(xyz(x[:, None], lerp(low, high, share), depths), shade * lerp(0.3, 1, tuck))
 
 
@@ -167,7 +167,9 @@ def _latch() -> Parts:
 
 
 def _switches(card: _Card, finishes: Finishes) -> Parts:
-    rear, front = (np.array([*card.at(share, card.armrest), 0.012]) for share in (0.5, 0.62))
+    rear, front = (
+        np.array([*card.at(share, card.armrest + 0.002), 0.012]) for share in (0.5, 0.62)
+    )
     row = fittings.buttons(2, 0.075, 0.018, finishes)
     parts = [
         fittings.plate(0.13, 0.052, 0.005, BLACK_GLOSS),

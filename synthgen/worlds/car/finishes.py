@@ -90,7 +90,7 @@ def mix_finishes(spec: CarSpec, seat_pattern: Texture) -> Finishes:
 def _accent(rng: np.random.Generator, kind: str) -> Opaque:
     if kind == "wood":
         figure = smoothstep(-2, 2, noise(rng, (128, 128), (9, 0.9)))[..., None]
-        veneer = lerp((0.035, 0.012, 0.005), (0.2, 0.07, 0.022), figure)
+        veneer = lerp((0.035, 0.012, 0.005), (0.13, 0.05, 0.02), figure)
         return Gloss(texture=Texture.paint(veneer, (0.15, 0.5)), roughness=0.39, specular=0.25)
     return {
         "silver": replace(SATIN, colour=(0.3, 0.3, 0.305), roughness=0.42),
