@@ -15,7 +15,7 @@ _LESS_MORE, _DOWN_UP = ("decr", "incr"), ("down", "up")
 _FEATURES = (
     ("head/head", "fat scale-horiz scale-vert scale-depth", _LESS_MORE, 0.45),
     ("forehead/forehead", "scale-vert temple nubian", _LESS_MORE, 0.5),
-    ("eyebrows/eyebrows", "angle trans", _DOWN_UP, 0.6),
+    ("eyebrows/eyebrows", "angle trans", _DOWN_UP, 0.45),
     ("eyes/?-eye", "scale height2 bag", _LESS_MORE, 0.6),
     ("eyes/?-eye", "corner1 corner2 eyefold", _DOWN_UP, 0.5),
     ("eyes/?-eye", "trans epicanthus", ("in", "out"), 0.4),
@@ -28,6 +28,30 @@ _FEATURES = (
     ("cheek/?-cheek", "bones volume inner", _LESS_MORE, 0.7),
     ("ears/?-ear", "scale lobe flap wing", _LESS_MORE, 0.6),
 )
+# MakeHuman's women and men are nearly alike in the face; these set them further apart, by eye.
+_BY_SEX = {
+    "female": {
+        "head/head-oval": 0.3,
+        "chin/chin-width-decr": 0.3,
+        "chin/chin-bones-decr": 0.4,
+        "chin/chin-height-decr": 0.2,
+        "nose/nose-scale-depth-decr": 0.15,
+        "nose/nose-scale-horiz-decr": 0.12,
+        "nose/nose-scale-vert-decr": 0.12,
+        "eyebrows/eyebrows-trans-up": 0.2,
+        "eyes/?-eye-scale-incr": 0.3,
+        "mouth/mouth-upperlip-volume-incr": 0.3,
+        "mouth/mouth-lowerlip-volume-incr": 0.25,
+        "mouth/mouth-scale-horiz-incr": 0.15,
+        "ears/?-ear-scale-decr": 0.2,
+        "neck/measure-neck-circ-decr": 0.35,
+    },
+    "male": {
+        "chin/chin-prominent-incr": 0.15,
+        "eyes/?-eye-scale-incr": 0.12,
+        "mouth/mouth-scale-horiz-incr": 0.25,
+    },
+}
 _BUILD = (
     ("torso/torso", "vshape", _LESS_MORE, 0.3),
     ("hip/hip", "scale-horiz", _LESS_MORE, 0.2),
@@ -55,6 +79,8 @@ def sample_shape(rng: np.random.Generator, traits: Traits) -> dict[str, float]:
     obesity = max(2 * traits.weight - 1, 0)
     details = [(name, share * obesity) for name, share in _FAT.items()]
     details.append(("head/head-age-incr", float(np.interp(traits.age, [30, 85], [0, 0.8]))))
+    maturity = float(np.interp(traits.age, [8, 17], [0, 1]))
+    details += [(name, share * maturity) for name, share in _BY_SEX[traits.sex].items()]
     for features, spread in ((_FEATURES, traits.face), (_BUILD, 1.0)):
         for prefix, names, endings, gain in features:
             for name in names.split():

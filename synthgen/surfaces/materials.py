@@ -22,14 +22,14 @@ class Opaque:
 
 @dataclass(frozen=True)
 class Skin(Opaque):
-    roughness: float = 0.48
-    specular: float = 0.35
+    roughness: float = 0.5
+    specular: float = 0.27
 
 
 @dataclass(frozen=True)
 class Hair(Opaque):
-    roughness: float = 0.45
-    specular: float = 0.2
+    roughness: float = 0.4
+    specular: float = 0.11
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import ndimage, sparse
+from scipy.spatial import cKDTree
 
 from synthgen.geometry.mesh import Mesh
 from synthgen.geometry.rays import Bvh
@@ -28,6 +29,13 @@ _MM_PER_DEGREE = 1.5  # round the head
 def chart() -> Mesh:
     skin = makehuman().skin
     return skin.with_vertices(skin.vertices * 1000)
+
+
+@cache
+def guide(group: str) -> tuple[Mesh, Array]:
+    """One of MakeHuman's fitting shells on the chart, and the base vertex of each of its own."""
+    shell = makehuman().shell(group).with_vertices(chart().vertices)
+    return shell.subset(np.arange(len(shell.faces)))
 
 
 @cache
@@ -69,10 +77,15 @@ class Spots:
     def points(self) -> Array:
         return self.of(chart().vertices)
 
-    def binding(self, body: Body) -> sparse.csr_array:
-        corners = chart().faces[self.faces]
-        pins = [body.pin(corners[:, k]) * self.shares[:, [k]] for k in range(3)]
-        return sparse.csr_array(sum(pins))
+    def binding(self) -> sparse.csr_array:
+        return mixture(chart().faces[self.faces], self.shares)
+
+
+def mixture(vertices: Array, shares: Array) -> sparse.csr_array:
+    """The binding in which each of N points follows (N, K) base vertices by (N, K) shares."""
+    rows = np.arange(len(vertices)).repeat(vertices.shape[1])
+    shape = (len(vertices), len(chart().vertices))
+    return sparse.csr_array((shares.ravel(), (rows, vertices.ravel())), shape)
 
 
 def masked(name: str) -> Array:
@@ -111,7 +124,8 @@ def blob(points: Array, centre: ArrayLike, radii: ArrayLike) -> Array:
 def stroke(points: Array, path: Array, width: float) -> Array:
     """A soft line along a finely divided path, which fades towards both ends."""
     fades = np.sin(np.linspace(0.3, np.pi - 0.3, len(path)))
-    return np.max([fade * blob(points, at, width) for at, fade in zip(path, fades)], axis=0)
+    distances, nearest = cKDTree(path).query(points, distance_upper_bound=3 * width)
+    return fades.take(nearest, mode="clip") * np.exp(-((distances / width) ** 2))
 
 
 def depth_inside(outline: ArrayLike, points: Array) -> Array:

@@ -14,32 +14,35 @@ from synthgen.people.head.looks import Looks
 from synthgen.people.head.scalp import Scalp, outward
 from synthgen.people.head.styles import Cut
 
-_GRID = (36, 76)  # rings down from the crown, and points round each
-
 
 def coiled_hair(
     rng: np.random.Generator, scalp: Scalp, looks: Looks, cut: Cut, triangles: int
 ) -> Mesh:
     """A lumpy mass, under a fuzz of small tufts that breaks up its outline."""
-    rings, around = _GRID
-    rays = heading(
-        np.linspace(180, -180, around, endpoint=False), np.linspace(140, 0.5, rings)[:, None]
+    growth = rng.uniform(0.6, 1.15)
+    mass = coiled_mass(rng, scalp, looks, growth * cut.top, growth * cut.sides, rings=38)
+    tufts = round((triangles - len(mass.faces)) / 2 * (1 - 0.4 * looks.balding))
+    return join(mass, _fuzz(rng, scalp, mass, tufts, 2.6 + 0.06 * cut.top))
+
+
+def coiled_mass(
+    rng: np.random.Generator, scalp: Scalp, looks: Looks, top: float, sides: float, rings: int
+) -> Mesh:
+    """A shell of `rings` about the crown, which sinks into the skin at the hairline."""
+    grid = (rings, 2 * rings)
+    bearings = np.linspace(180, -180, grid[1], endpoint=False)
+    spots = Spots.hit(
+        CENTRE, heading(bearings, np.linspace(140, 0.5, rings)[:, None]).reshape(-1, 3)
     )
-    spots = Spots.hit(CENTRE, rays.reshape(-1, 3))
     depths = scalp_depth(looks, spots.points)
-    length = lerp(cut.sides, cut.top, on_top(spots.points)) * rng.uniform(0.7, 1.2)
-    lumps = ndimage.gaussian_filter(rng.normal(size=_GRID), 0.7, mode="wrap").ravel()
-    swell = np.sqrt(1 - (1 - np.clip((depths - 2) / (6 + 1.3 * length), 0, 1)) ** 2)
+    length = lerp(sides, top, on_top(spots.points))
+    lumps = ndimage.gaussian_filter(rng.normal(size=grid), 0.7, mode="wrap").ravel()
+    swell = np.sqrt(1 - (1 - np.clip((depths - 3) / (10 + 1.3 * length), 0, 1)) ** 2)
     heights = (length + lumps * (1.5 + 0.1 * length)) * swell - 1
     skin = spots.of(scalp.vertices)
     points = skin + unit(skin - CENTRE) * heights[:, None]
-    mass = loft(points.reshape(rings, around, 3), closed=True).tinted(
-        np.exp(0.4 * lumps)[:, None] * 0.8
-    )
-    mass = box_mapped(mass.subset((depths[mass.faces] > 2).any(axis=1))[0])
-    return join(
-        mass, _fuzz(rng, scalp, mass, (triangles - len(mass.faces)) // 2, 2.5 + 0.1 * cut.top)
-    )
+    mass = loft(points.reshape(*grid, 3), closed=True).tinted(0.8 * np.exp(0.4 * lumps)[:, None])
+    return box_mapped(mass.subset((depths[mass.faces] > 3).any(axis=1))[0])
 
 
 def _fuzz(rng: np.random.Generator, scalp: Scalp, mass: Mesh, count: int, size: float) -> Mesh:
@@ -49,16 +52,16 @@ def _fuzz(rng: np.random.Generator, scalp: Scalp, mass: Mesh, count: int, size: 
     roots = np.einsum("nk,nkc->nc", rng.dirichlet([1] * 3, count), mass.vertices[mass.faces[faces]])
     sizes = size * smoothstep(-2, 4, scalp.skull.height(roots)) * rng.uniform(0.5, 1.2, count) + 0.1
     out = outward(roots)
-    tips = roots + unit(0.9 * out + 0.7 * rng.normal(size=(count, 3))) * sizes[:, None]
+    tips = roots + unit(0.6 * out + 0.7 * rng.normal(size=(count, 3))) * sizes[:, None]
     facing = (out + 0.6 * rng.normal(size=(count, 3)))[:, None]
-    widths = np.outer(sizes, [0.7, 0.3])
+    widths = np.outer(sizes, [0.5, 0.5])
     return locks(np.stack([roots, tips], axis=1), facing, widths, rng.uniform(0.7, 1.5, (count, 1)))
 
 
 def cornrows(rng: np.random.Generator, scalp: Scalp, looks: Looks) -> Mesh:
     """Plaits from the hairline to the nape, each of two ropes that weave over one another."""
-    rows, steps = rng.integers(11, 15), 56
-    tilt = np.linspace(-1.32, 1.32, rows)[:, None, None]
+    rows, steps = rng.integers(12, 15), 52
+    tilt = np.linspace(-1.45, 1.45, rows)[:, None, None]
     sweep = np.linspace(0.2, np.pi - 0.1, 160)[:, None]
     pole, over = unit(Y + 0.55 * Z), unit(Z - 0.55 * Y)
     rays = np.cos(sweep) * pole + np.sin(sweep) * (np.cos(tilt) * over + np.sin(tilt) * X)

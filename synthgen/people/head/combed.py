@@ -1,12 +1,15 @@
 """Hair that is combed, hung or tied back, in head space. All proportions were set by eye."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from synthgen.geometry.curves import arc_lengths
-from synthgen.geometry.mesh import Mesh
+from synthgen.geometry.mesh import Mesh, join
 from synthgen.geometry.vectors import Array, lerp, smoothstep, unit
 from synthgen.people.head.chart import bearing
-from synthgen.people.head.combing import Roots, comb, plant
+from synthgen.people.head.coiled import coiled_mass
+from synthgen.people.head.combing import Roots, comb, edge_roots, hang, plant
 from synthgen.people.head.growth import on_top
 from synthgen.people.head.locks import locks, taper
 from synthgen.people.head.looks import Looks
@@ -22,43 +25,85 @@ def combed_hair(
     triangles: int,
     tie: Array | None = None,
 ) -> Mesh:
+    """With a `tie`, the hair is drawn to that point."""
+    under = []
+    if cut.top > 15:
+        under.append(_edging(rng, scalp, looks, cut, tie))
+    if cut.ringlets:
+        under.append(coiled_mass(rng, scalp, looks, 0.5 * cut.volume, 0.3 * cut.volume, rings=22))
+    left = triangles - sum(len(mesh.faces) for mesh in under)
+    return join(_outer_locks(rng, scalp, looks, cut, left, tie), *under)
+
+
+def _edging(
+    rng: np.random.Generator, scalp: Scalp, looks: Looks, cut: Cut, tie: Array | None
+) -> Mesh:
+    """Short fine hairs that soften the hairline and fill the gaps at the parting and the crown."""
+    roots = edge_roots(rng, scalp, looks, 900)
+    short = replace(cut, top=20, sides=min(cut.sides, 24), hem=0, fringe=False, mess=0.14)
+    paths = scalp.skull.lay(comb(rng, scalp, looks, short, roots, 2, tie), np.array([0.4, 1.8]))
+    widths = np.outer(
+        lerp(0.9, 4.5, smoothstep(0, 11, roots.depths)), [0.7, 0.7 if cut.top > 60 else 0.3]
+    )
+    return locks(paths, outward(paths), widths, rng.uniform(0.5, 0.85, (len(paths), 1)))
+
+
+def _outer_locks(
+    rng: np.random.Generator,
+    scalp: Scalp,
+    looks: Looks,
+    cut: Cut,
+    triangles: int,
+    tie: Array | None,
+) -> Mesh:
     steps = _steps(cut)
-    count = round(triangles / (2 * (steps - 1)) * (1 - 0.4 * looks.balding))
-    roots = plant(rng, scalp, looks, count, 7)
+    roots = plant(rng, scalp, looks, triangles // (2 * (steps - 1)), 7)
     count = len(roots.points)
-    paths = comb(rng, scalp, looks, cut, roots, steps, tie)
+    if cut.hem:
+        paths = hang(rng, scalp, looks, cut, roots, steps)
+    else:
+        paths = comb(rng, scalp, looks, cut, roots, steps, tie)
     along = np.linspace(0, 1, steps)
     if cut.top > 15 and tie is None:
         pull = (0.75 if cut.ringlets else 0.4) * along[:, None] ** 0.8
         paths = lerp(paths, roots.by_clump(paths), pull * _near_leader(roots, paths))
     # 0 lies on the scalp and 1 is outermost. Inner locks are broad and dark, outer ones fine.
     layers = (0.55 * roots.by_clump(rng.random(count)) + 0.45 * rng.random(count))[:, None]
-    is_wisp = rng.random((count, 1)) < 0.1
+    is_wisp = rng.random((count, 1)) < 0.14
     heights = _heights(cut, roots, paths, layers, tie)
     heights += (
         is_wisp
-        * rng.uniform(0, 0.6 * cut.volume, (count, 1))
+        * rng.uniform(0, 0.5 * cut.volume, (count, 1))
         * along
-        * on_top(paths) ** (cut.hem is None)
+        * (1 if cut.hem else on_top(paths))
     )
     paths = _waved(rng, scalp, cut, roots, paths, heights)
 
-    broadest = float(np.interp(cut.top, [7, 25, 70, 260, 480], [2.6, 4.5, 7, 10, 15]))
-    widths = broadest * lerp(1.35, 0.45, layers) * (0.7 if cut.ringlets else 1)
+    facing = outward(paths) + 0.14 * rng.normal(size=(count, 1, 3))
+    widths = _widths(cut, roots, paths, layers, is_wisp)
+    return locks(paths, facing, widths, _shades(rng, roots, layers, along))
+
+
+def _widths(cut: Cut, roots: Roots, paths: Array, layers: Array, is_wisp: Array) -> Array:
+    broadest = float(np.interp(cut.top, [7, 25, 70, 260, 480], [2.6, 4.2, 6.5, 10, 15]))
+    widths = broadest * lerp(1.3, 0.35, layers) * (0.62 if cut.ringlets and cut.hem else 1)
     widths = np.where(is_wisp, 0.16 * broadest, widths)
     widths = widths * lerp(0.4, 1, smoothstep(0, 12, roots.depths[:, None] + 0.4 * _run(paths)))
-    tone = np.exp(0.13 * roots.by_clump(rng.normal(size=count)) + 0.1 * rng.normal(size=count))
-    shades = tone[:, None] * lerp(0.7, 1.2, layers) * lerp(0.75, 1.1, smoothstep(0, 0.6, along))
-    facing = outward(paths) + 0.22 * rng.normal(size=(count, 1, 3))
-    return locks(paths, facing, widths * taper(steps, 0.3 if cut.top > 200 else 0.55), shades)
+    return widths * taper(paths.shape[1], 0.3 if cut.top > 200 else 0.55)
+
+
+def _shades(rng: np.random.Generator, roots: Roots, layers: Array, along: Array) -> Array:
+    together, alone = rng.normal(size=(2, *layers.shape))
+    tone = np.exp(0.17 * roots.by_clump(together) + 0.1 * alone)
+    return tone * lerp(0.8, 1.15, layers) * lerp(0.6, 1.12, smoothstep(0, 0.65, along))
 
 
 def roped_hair(rng: np.random.Generator, scalp: Scalp, looks: Looks, cut: Cut) -> Mesh:
     """Locs, or finer braids if the cut is tidy."""
     steps, sides = 12, 3
-    roots = plant(rng, scalp, looks, 190, 1)
+    roots = plant(rng, scalp, looks, 180, 1)
     count = len(roots.points)
-    paths = comb(rng, scalp, looks, cut, roots, steps)
+    paths = hang(rng, scalp, looks, cut, roots, steps)
     layers = rng.random((count, 1))
     paths = _waved(rng, scalp, cut, roots, paths, 2 + _heights(cut, roots, paths, layers, None))
     widths = (7 + 11 * cut.mess) * rng.uniform(0.85, 1.15, (count, steps))
@@ -68,7 +113,9 @@ def roped_hair(rng: np.random.Generator, scalp: Scalp, looks: Looks, cut: Cut) -
 
 def _steps(cut: Cut) -> int:
     if cut.ringlets:
-        return 24 if cut.hem else 8
+        return 22 if cut.hem else 7
+    if cut.wave > 3:
+        return 17
     return round(float(np.interp(cut.top, [7, 22, 50, 100, 260, 480], [2, 3, 4, 5, 8, 13])))
 
 
@@ -86,11 +133,12 @@ def _near_leader(roots: Roots, paths: Array) -> Array:
 def _heights(cut: Cut, roots: Roots, paths: Array, layers: Array, tie: Array | None) -> Array:
     """(N, K) how far each point stands off the head."""
     run = _run(paths)
-    rise = 1 - np.exp(-run / min(14, 0.3 * cut.top))
-    body = cut.volume * lerp(0.1, 1.15, layers) * rise
-    if cut.hem is not None:
+    rise = 1 - np.exp(-run / min(16, 0.3 * cut.top))
+    body = cut.volume * lerp(0.42, 1.05, layers) * rise
+    if cut.hem:
         beside_face = smoothstep(15, 70, np.abs(bearing(paths)))
-        return 0.8 + body * lerp(
+        fullness = lerp(0.75, 1.25, smoothstep(830, 690, paths[..., 2]))
+        return 0.8 + body * fullness * lerp(
             0.55, 1, np.maximum(beside_face, smoothstep(790, 830, paths[..., 2]))
         )
     top = on_top(roots.points)[:, None]
@@ -105,7 +153,7 @@ def _waved(
     rng: np.random.Generator, scalp: Scalp, cut: Cut, roots: Roots, paths: Array, heights: Array
 ) -> Array:
     """Raised off the head, and set in waves or ringlets."""
-    surface = scalp.skull if cut.hem is None else scalp.drape
+    surface = scalp.drape if cut.hem else scalp.skull
     run = _run(paths)
     offsets = roots.by_clump(rng.uniform(-np.pi, np.pi, (len(paths), 1)))
     if cut.ringlets:

@@ -6,18 +6,24 @@ import numpy as np
 from scipy.spatial import cKDTree
 
 from synthgen.geometry.vectors import Array, X, Y, Z, lerp, norm, reject, smoothstep, unit
-from synthgen.people.head.chart import Spots, bearing, head_faces
+from synthgen.people.head.chart import NECK_BASE, Spots, bearing, head_faces
 from synthgen.people.head.growth import on_top, scalp_depth
 from synthgen.people.head.looks import Looks
-from synthgen.people.head.scalp import Envelope, Scalp, at_bearing, outward
+from synthgen.people.head.scalp import Scalp, at_bearing, outward
 from synthgen.people.head.styles import Cut
 
 _CROWN = np.array([8.0, 5, 835])
 _BROW = np.array([0.0, 170, 745])
 _FRINGE_HEM = 753
 # By z, the least bearing that hanging hair keeps to: beside the face, or behind the ear.
-_FRAMING = ((640, 700, 745, 770, 790, 806), (76, 68, 57, 43, 22, 0))
-_TUCKED = ((640, 715, 738, 752, 772, 790, 806), (112, 112, 94, 66, 45, 22, 0))
+_FRAMING = ((640, 700, 745, 770, 790, 806), (80, 73, 61, 45, 22, 0))
+_TUCKED = ((640, 715, 738, 752, 772, 790, 806), (108, 114, 100, 72, 46, 22, 0))
+# By bearing, the z that short hair is trimmed at, clear of the eyes and round the ears.
+_SHORT_HEM = (
+    (0, 45, 58, 66, 74, 80, 100, 112, 135, 180),
+    (762, 756, 738, 704, 704, 729, 729, 698, 660, 655),
+)
+_LONGEST_TRAIL = 34  # strides
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +51,17 @@ def plant(rng: np.random.Generator, scalp: Scalp, looks: Looks, count: int, clum
     return Roots(points, depths[kept], leaders)
 
 
+def edge_roots(rng: np.random.Generator, scalp: Scalp, looks: Looks, count: int) -> Roots:
+    """Up to `count` roots where the scalp shows most: at the hairline, parting and crown."""
+    spots = Spots.scattered(rng, head_faces(), 9 * count)
+    points = spots.points
+    depths = scalp_depth(looks, points)
+    by_parting = (np.abs(points[:, 0] - looks.parting) < 9) & (points[:, 2] > 790)
+    by_crown = norm(points - _CROWN) < 32
+    kept = np.flatnonzero((depths > 0) & ((depths < 14) | by_parting | by_crown))[:count]
+    return Roots(spots[kept].of(scalp.vertices), depths[kept], np.arange(len(kept)))
+
+
 def comb(
     rng: np.random.Generator,
     scalp: Scalp,
@@ -54,67 +71,68 @@ def comb(
     steps: int,
     tie: Array | None = None,
 ) -> Array:
-    """(N, steps, 3) paths that lie on the head. With a `tie`, they all run to that point."""
-    count, hangs = len(roots.points), cut.hem is not None
-    surface = scalp.drape if hangs else scalp.skull
-    lengths = lerp(cut.sides, cut.top, on_top(roots.points)) * rng.uniform(0.75, 1.15, count)
-    if not hangs and tie is None:
-        lengths *= lerp(lerp(0.45, 1, on_top(roots.points)), 1, smoothstep(0, 25, roots.depths))
-    stray = cut.mess * (roots.by_clump(rng.normal(size=count)) + 0.4 * rng.normal(size=count))
-    fringe = cut.fringe & (roots.points[:, 1] > 88 + 0.25 * np.abs(roots.points[:, 0]))
-    lengths[fringe] = 130
-    hems = _hems(rng, scalp, cut, roots, fringe)
-    framing = _TUCKED if hangs and not cut.fringe and rng.random() < 0.5 else _FRAMING
-    margins = rng.uniform(0, 1, count) ** 2 * 16
-
-    fine = 30 if hangs else 2 * steps
-    trail, reached = [roots.points], np.zeros(count)
-    is_growing = np.ones(count, bool)
+    """(N, steps, 3) paths over the head, for short hair. With a `tie`, all run to that point."""
+    top = on_top(roots.points)
+    lengths = lerp(cut.sides, cut.top, top) * rng.uniform(0.75, 1.15, len(top))
+    if tie is None:  # A barber tapers the edges.
+        lengths *= lerp(0.45, 1, np.maximum(top, smoothstep(0, 25, roots.depths)))
+    stray, fine = _stray(rng, cut, roots), 2 * steps
+    trail = [roots.points]
     for _ in range(fine):
         here = trail[-1]
         flow = _flow(cut, looks, roots.points, here) if tie is None else tie - here
-        flow[fringe] = (here - _CROWN)[fringe] * [0.6, 1, 1]
-        out = outward(here)
-        flow = unit(reject(flow, out))
-        turn = stray * (smoothstep(700, 790, here[:, 2]) if hangs else 1)
-        flow = flow * np.cos(turn)[:, None] + np.cross(out, flow) * np.sin(turn)[:, None]
-        ahead = here + flow * (lengths / fine)[:, None]
-        if hangs:
-            least = np.interp(ahead[:, 2], *framing)
-            least = (least + margins * smoothstep(0, 50, least)) * ~fringe
-            side = np.where(ahead[:, 2] < 785, np.sign(ahead[:, 0]), np.sign(bearing(ahead)))
-            ahead = at_bearing(ahead, side * np.maximum(np.abs(bearing(ahead)), least))
-        ahead = scalp.skull.lay(ahead) if not hangs else _hang(surface, ahead)
-        floor = hems if hangs else np.interp(np.abs(bearing(ahead)), *_SHORT_HEM) + hems
-        share = np.clip((here[:, 2] - floor) / np.maximum(here[:, 2] - ahead[:, 2], 1e-6), 0, 1)
-        reached += is_growing * share
-        is_growing &= share == 1
-        if tie is not None:
-            is_growing &= norm(ahead - tie) > 12
-        trail.append(ahead)
-    paths = _trimmed(np.stack(trail, axis=1), np.maximum(reached, 0.3), steps, 1.25 if hangs else 1)
-    return _past_shoulders(rng, scalp, paths) if hangs else paths
+        trail.append(scalp.skull.lay(_advanced(here, flow, stray, lengths / fine)))
+    trails = np.stack(trail, axis=1)
+    hems = np.interp(np.abs(bearing(trails)), *_SHORT_HEM) + 8 * _ragged(rng, roots)
+    room = trails[..., 2] - hems if tie is None else norm(trails - tie) - 12
+    return _trimmed(trails, room, np.linspace(0, 1, steps))
 
 
-# By bearing, the z that short hair is trimmed at, clear of the eyes and round the ears.
-_SHORT_HEM = (
-    (0, 45, 58, 66, 74, 80, 100, 112, 135, 180),
-    (762, 756, 738, 704, 704, 729, 729, 698, 660, 655),
-)
+def hang(
+    rng: np.random.Generator, scalp: Scalp, looks: Looks, cut: Cut, roots: Roots, steps: int
+) -> Array:
+    """(N, steps, 3) paths for long hair, which falls clear of the face to its hem."""
+    x, y, _ = roots.points.T
+    is_fringe = cut.fringe & (y > 88 + 0.25 * np.abs(x))
+    is_tucked = not (cut.fringe or cut.wave > 3) and rng.random() < 0.5
+    margins = 16 * rng.random(len(x)) ** 2
+    stray, strides = _stray(rng, cut, roots), np.where(is_fringe, 5, 16)
+    trail = [roots.points]
+    while trail[-1][~is_fringe, 2].max() > cut.hem - 30 and len(trail) < _LONGEST_TRAIL:
+        here = trail[-1]
+        flow = _flow(cut, looks, roots.points, here)
+        flow[is_fringe] = (here[is_fringe] - _CROWN) * [0.6, 1, 1]
+        ahead = _advanced(here, flow, stray * smoothstep(700, 790, here[:, 2]), strides)
+        least = np.interp(ahead[:, 2], *(_TUCKED if is_tucked else _FRAMING))
+        least = (least + margins * smoothstep(0, 50, least)) * ~is_fringe
+        around = bearing(ahead)
+        ahead = at_bearing(ahead, np.copysign(np.maximum(np.abs(around), least), around))
+        # Below the ears it falls straight for now, so that the shoulders do not turn it aside.
+        level = np.maximum(ahead, [-np.inf, -np.inf, 700])
+        trail.append(scalp.drape.lay(level) + ahead - level)
+    trails, ragged = np.stack(trail, axis=1), _ragged(rng, roots)
+    hem = cut.hem + rng.uniform(-15, 15) + (scalp.shoulders - NECK_BASE) * (cut.hem < 620)
+    hems = np.where(is_fringe[:, None], _FRINGE_HEM + 12 * ragged, hem + 0.3 * (760 - hem) * ragged)
+    paths = _trimmed(trails, trails[..., 2] - hems, np.linspace(0, 1, steps) ** 1.25)
+    return _past_shoulders(rng, scalp, cut.hem, paths)
 
 
-def _hang(surface: Envelope, points: Array) -> Array:
-    """Below the ears the surface is left for later, so that the shoulders do not turn the hair."""
-    level = np.maximum(points, [-np.inf, -np.inf, 700])
-    return surface.lay(level) + (points - level)
+def _stray(rng: np.random.Generator, cut: Cut, roots: Roots) -> Array:
+    together, alone = rng.normal(size=(2, len(roots.points)))
+    return cut.mess * (roots.by_clump(together) + 0.4 * alone)
 
 
-def _hems(rng: np.random.Generator, scalp: Scalp, cut: Cut, roots: Roots, fringe: Array) -> Array:
-    ragged = roots.by_clump(rng.random(len(fringe))) * rng.random(len(fringe))
-    if cut.hem is None:
-        return 8 * ragged
-    hem = cut.hem + rng.uniform(-15, 15) + (scalp.shoulders - 589) * (cut.hem < 620)
-    return np.where(fringe, _FRINGE_HEM + 12 * ragged, hem + 0.3 * (760 - cut.hem) * ragged)
+def _ragged(rng: np.random.Generator, roots: Roots) -> Array:
+    """(N, 1) from 0 to 1, mostly small."""
+    together, alone = rng.random((2, len(roots.points), 1))
+    return roots.by_clump(together) * alone
+
+
+def _advanced(points: Array, flow: Array, turns: Array, strides: Array) -> Array:
+    out = outward(points)
+    ahead = unit(reject(flow, out))
+    aside = np.cross(out, ahead)
+    return points + (strides * (np.cos(turns) * ahead.T + np.sin(turns) * aside.T)).T
 
 
 def _flow(cut: Cut, looks: Looks, roots: Array, points: Array) -> Array:
@@ -124,15 +142,20 @@ def _flow(cut: Cut, looks: Looks, roots: Array, points: Array) -> Array:
     swept = unit(points - _BROW) * [0.3, 1, 1] - 0.3 * Y
     flow = unit(cut.radial * radial + cut.parted * parted + cut.swept * swept)
     low = smoothstep(815, 745, points[:, 2:])
-    if cut.hem is not None:
+    if cut.hem:
         return lerp(flow, -Z, low)
     # At the sides, short hair lies down and back.
     return lerp(flow, -Z - (0.45 + cut.swept) * Y * (points[:, 1:2] > 0), 0.85 * low)
 
 
-def _trimmed(trails: Array, reached: Array, steps: int, crowding: float) -> Array:
-    """`steps` points of each trail, up to a fractional index; closer near the root if crowded."""
-    places = np.outer(reached, np.linspace(0, 1, steps) ** crowding)[..., None]
+def _trimmed(trails: Array, room: Array, shares: Array) -> Array:
+    """Points at these shares of each trail, which is cut where its (N, K) `room` runs out."""
+    spent = room[:, :-1] - room[:, 1:]
+    strides = np.where(room[:, 1:] > 0, 1, np.clip(room[:, :-1] / np.maximum(spent, 1e-6), 0, 1))
+    is_growing = np.pad(
+        np.cumprod(strides == 1, axis=1)[:, :-1], ((0, 0), (1, 0)), constant_values=1
+    )
+    places = np.outer(np.maximum((strides * is_growing).sum(axis=1), 0.3), shares)[..., None]
     before, after = (
         np.take_along_axis(trails, nearest(places).astype(int), axis=1)
         for nearest in (np.floor, np.ceil)
@@ -140,12 +163,12 @@ def _trimmed(trails: Array, reached: Array, steps: int, crowding: float) -> Arra
     return lerp(before, after, places % 1)
 
 
-def _past_shoulders(rng: np.random.Generator, scalp: Scalp, paths: Array) -> Array:
+def _past_shoulders(rng: np.random.Generator, scalp: Scalp, hem: float, paths: Array) -> Array:
     """Long hair divides, most of it behind the shoulders and on some heads a little in front."""
     bearings = bearing(paths)
     around = np.abs(bearings)
-    in_front = around[:, -1:] < rng.choice([0, 88])
-    goal = np.where(in_front, 0.55 * around, 180 - 0.42 * (180 - around))
-    share = smoothstep(scalp.shoulders + 95, scalp.shoulders - 15, paths[..., 2])
-    share *= smoothstep(scalp.shoulders + 45, scalp.shoulders, paths[..., 2].min())
+    in_front = around[:, -1:] < rng.choice([0, 0, 100]) * (hem < 550)
+    goal = np.where(in_front, 0.43 * around, 180 - 0.52 * (180 - around))
+    share = smoothstep(scalp.shoulders + 75, scalp.shoulders - 25, paths[..., 2])
+    share *= smoothstep(630, 560, hem)
     return at_bearing(paths, np.sign(bearings) * lerp(around, goal, share))

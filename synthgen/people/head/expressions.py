@@ -28,14 +28,14 @@ def _face(**strengths: float) -> dict[str, float]:
 FACE_UNITS = tuple(unit for name in _CENTRAL + _PAIRED for unit in _units(name))
 
 EXPRESSIONS = {
-    "neutral": _face(eyeBlink=0.08, mouthSmile=0.1),
-    "smile": _face(mouthSmile=0.7, mouthUpperUp=0.15, eyeSquint=0.35),
-    "laugh": _face(mouthSmile=0.9, mouthUpperUp=0.35, jawOpen=0.3, eyeSquint=0.7),
+    "neutral": _face(eyeBlink=0.04, mouthSmile=0.13),
+    "smile": _face(mouthSmile=0.75, mouthUpperUp=0.3, jawOpen=0.05, eyeSquint=0.35),
+    "laugh": _face(mouthSmile=0.9, mouthUpperUp=0.5, jawOpen=0.28, eyeSquint=0.7),
     "frown": _face(browDown=0.8, mouthFrown=0.5, eyeSquint=0.3),
-    "surprise": _face(browInnerUp=0.8, browOuterUp=0.7, eyeWide=0.6, jawOpen=0.3),
+    "surprise": _face(browInnerUp=0.8, browOuterUp=0.7, eyeWide=0.5, jawOpen=0.3),
     "talk": _face(jawOpen=0.22, mouthFunnel=0.15, mouthUpperUp=0.2, browInnerUp=0.2),
     "squint": _face(eyeSquint=0.8, eyeBlink=0.2, browDown=0.5, mouthUpperUp=0.15),
-    "drowsy": _face(eyeBlink=0.55, browInnerUp=0.3, jawOpen=0.05),
+    "drowsy": _face(eyeBlink=0.45, browInnerUp=0.3, jawOpen=0.05),
     "blink": _face(eyeBlink=1.0),
     "yawn": _face(jawOpen=0.85, mouthFunnel=0.2, eyeBlink=0.6, eyeSquint=0.5, browInnerUp=0.5),
 }

@@ -4,13 +4,14 @@ from dataclasses import replace
 from functools import cache
 
 import numpy as np
+from scipy.linalg import polar
 
 from synthgen.geometry.mesh import Mesh
 from synthgen.geometry.shapes import revolve
 from synthgen.geometry.transform import Transform, basis
 from synthgen.geometry.vectors import Array, X, Y, lerp, norm, smoothstep
 from synthgen.people.body import Body, Piece
-from synthgen.people.head.chart import chart, refit
+from synthgen.people.head.chart import guide, refit
 from synthgen.people.head.looks import EYE_COLOURS, Looks
 from synthgen.surfaces.materials import Gloss, Hair
 from synthgen.surfaces.texture import Texture
@@ -18,23 +19,27 @@ from synthgen.surfaces.texture import Texture
 _RADIUS = 14.8  # of MakeHuman's eyeball, which its lids are shaped round
 _SEGMENTS = 16
 _PUPIL = (0.004, 0.004, 0.004)
-_SCLERA = np.array([0.56, 0.52, 0.48])
+_SCLERA = np.array([0.53, 0.48, 0.44])
 
 
 def build_eyes(body: Body, looks: Looks) -> list[Piece]:
     ball, pieces = _eyeball(looks), []
     for side in "lr":
-        helper = body.base.group(f"helper-{side}-eye")
+        _, helper = guide(f"helper-{side}-eye")
         fit = refit(body, helper)
-        vertices = (ball.vertices + _centre(body, side)) @ fit[:3] + fit[3]
+        # Body shapes also turn the eyeball outwards. Only their stretch is wanted.
+        _, stretch = polar(fit[:3])
+        vertices = ball.vertices @ stretch + _centre(side) @ fit[:3] + fit[3]
         binding = body.pin(np.full(len(vertices), helper[0]))
-        pieces.append(Piece(ball.with_vertices(vertices), Gloss(roughness=0.12), binding))
+        pieces.append(
+            Piece(ball.with_vertices(vertices), Gloss(roughness=0.1, specular=0.3), binding)
+        )
         pieces.append(_lashes(body, looks, side))
     return pieces
 
 
-def _centre(body: Body, side: str) -> Array:
-    return chart().vertices[body.base.group(f"joint-{side}-eye")].mean(axis=0)
+def _centre(side: str) -> Array:
+    return guide(f"joint-{side}-eye")[0].vertices.mean(axis=0)
 
 
 def _eyeball(looks: Looks) -> Mesh:
@@ -65,9 +70,9 @@ def _eyeball(looks: Looks) -> Mesh:
 
 def _lashes(body: Body, looks: Looks, side: str) -> Piece:
     """The upper row, cut out of MakeHuman's guide strip. The lower row is only painted."""
-    strip, used = body.base.shell(f"helper-{side}-eyelashes-2").subset(slice(None))
-    offsets = chart().vertices[used] - _centre(body, side)
-    length = 4 + 0.8 * (body.traits.sex == "female") + 1.6 * looks.make_up
+    strip, used = guide(f"helper-{side}-eyelashes-2")
+    offsets = strip.vertices - _centre(side)
+    length = 5 + 1.2 * (body.traits.sex == "female") + 1.6 * looks.make_up
     along, out = np.arctan2(offsets[:, 0], offsets[:, 1]), (norm(offsets) - _RADIUS) / length
     uv = np.column_stack([along * 12, np.clip(out, 0.03, 0.97)])
     mesh = replace(strip, vertices=body.vertices[used], uv=uv[strip.faces])
@@ -79,4 +84,4 @@ def _lashes(body: Body, looks: Looks, side: str) -> Piece:
 def _lash_texture() -> Texture:
     """One lash, which tapers to the top."""
     from_tip, across = np.mgrid[0:1:32j, -1:1:16j]
-    return Texture.paint(np.ones_like(across), alpha=np.abs(across) < 1.5 * from_tip - 0.15)
+    return Texture.paint(np.ones_like(across), alpha=np.abs(across) < 1.8 * from_tip - 0.1)

@@ -7,12 +7,16 @@ from synthgen.people.head.chart import blob, depth_inside, folded
 from synthgen.people.head.looks import HAIR_COLOURS, Brows, Looks
 from synthgen.people.head.styles import Beard
 
-WHITE_HAIR = np.array([0.52, 0.5, 0.47])
+_WHITE_HAIR = np.array([0.47, 0.45, 0.42])
 
 # (bearing, z), from the brow past the temple, the sideburn and the ear to the nape.
-_HAIRLINE = np.array(
-    [(0, 796), (18, 797), (34, 794), (42, 782), (47, 764), (56, 748), (63, 728), (66, 712),
-     (73, 711), (77, 731), (88, 739), (101, 735), (110, 714), (120, 690), (138, 670), (180, 665)]
+_SQUARE_HAIRLINE = (
+    (0, 795), (18, 798), (34, 795), (42, 782), (47, 764), (56, 748), (63, 728), (66, 709),
+    (73, 708), (77, 731), (88, 739), (101, 735), (110, 714), (120, 690), (138, 670), (180, 665),
+)  # fmt: skip
+_ROUND_HAIRLINE = (
+    (0, 796), (16, 795), (29, 788), (38, 776), (46, 761), (55, 747), (64, 733), (70, 722),
+    (73, 723), (77, 733), (88, 739), (101, 735), (111, 716), (123, 694), (142, 676), (180, 672),
 )  # fmt: skip
 # Bare spheres that grow as a man balds: centre, the stage they start at, and their last radius.
 _BALD_PATCHES = (
@@ -25,7 +29,8 @@ _BALD_PATCHES = (
 
 def scalp_depth(looks: Looks, points: Array) -> Array:
     """How far inside the hairline points are; negative on bare skin."""
-    line = _HAIRLINE + np.outer(smoothstep(60, 30, _HAIRLINE[:, 0]), [0, looks.hairline])
+    line = lerp(_ROUND_HAIRLINE, _SQUARE_HAIRLINE, looks.sideburns)
+    line[:, 1] += looks.hairline * smoothstep(60, 30, line[:, 0])
     depth = depth_inside([*line, (180, 880), (0, 880)], points)
     for centre, start, radius in _BALD_PATCHES:
         if looks.balding > start:
@@ -69,4 +74,4 @@ def face_pigment(looks: Looks) -> Array:
 
 def greyed(pigment: Array, grey: float | Array) -> Array:
     """Dark hairs outweigh the white ones among them."""
-    return lerp(pigment, WHITE_HAIR, np.square(grey))
+    return lerp(pigment, _WHITE_HAIR, np.square(grey))

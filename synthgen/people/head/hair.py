@@ -12,6 +12,9 @@ from synthgen.people.head.styles import BEARDS, CUTS
 from synthgen.people.head.tied import tied_hair
 from synthgen.surfaces.materials import Hair
 
+_TRIANGLES = 11_500
+_LONG_TRIANGLES = 15_000
+
 
 def build_hair(body: Body, looks: Looks, attire: Attire) -> list[Piece]:
     """Nothing for a shaved or covered head."""
@@ -19,7 +22,7 @@ def build_hair(body: Body, looks: Looks, attire: Attire) -> list[Piece]:
     if attire.hides_hair or cut.kind == "shaved":
         return []
     rng, scalp = looks.seed.stream("hair"), Scalp(body, attire)
-    triangles = 15_500 if cut.hem and not BEARDS[looks.beard].length else 12_000
+    triangles = _LONG_TRIANGLES if cut.hem and not BEARDS[looks.beard].length else _TRIANGLES
     if cut.kind == "coiled":
         mesh = coiled_hair(rng, scalp, looks, cut, triangles)
     elif cut.kind == "cornrows":

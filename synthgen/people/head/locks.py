@@ -11,6 +11,7 @@ from synthgen.people.head.growth import greyed
 from synthgen.surfaces.texture import Texture, noise
 
 _RIBBON = np.array([[0.5, 0], [-0.5, 0]])
+_WARMTH = np.array([0.92, 1, 1.1])  # Darker hair is also redder.
 _STRAND_SPAN = (110.0, 400.0)
 _COIL_SPAN = (110.0, 110.0)
 
@@ -39,7 +40,9 @@ def locks(
     tint = np.broadcast_to(shades, (count, steps)).repeat(len(profile)).reshape(-1, 1)
     # One loft makes them all; the faces that link each tip to the next root are then dropped.
     is_lock = np.tile(np.arange(steps) < steps - 1, count)[:-1].repeat(2 * (sides or 1))
-    return Mesh(chain.vertices, chain.faces[is_lock], np.asarray(chain.uv)[is_lock]).tinted(tint)
+    return Mesh(chain.vertices, chain.faces[is_lock], np.asarray(chain.uv)[is_lock]).tinted(
+        tint**_WARMTH
+    )
 
 
 def taper(steps: int, tip: float = 0.5) -> Array:
@@ -66,7 +69,7 @@ def _hair_texture(
     span: tuple[float, float],
 ) -> Texture:
     light, white = (noise(rng, (192, 192), grain_px)[..., None] for _ in range(2))
-    share = np.clip(grey + 0.75 * white * grey * (1 - grey), 0, 1)
+    share = np.clip(grey + 0.55 * white * grey * (1 - grey), 0, 1)
     # Dark hair shows its strands by their glints, and fair hair by the shade between them.
-    glints = 0.012 * np.maximum(light, 0) ** 2
-    return Texture.paint(greyed(pigment, share) * np.exp(0.2 * light) + glints * 0.6, span)
+    glints = 0.005 * np.maximum(light, 0) ** 2
+    return Texture.paint(greyed(pigment, share) * np.exp(0.24 * light) + glints, span)

@@ -16,16 +16,16 @@ HAIR_COLOURS = {
     "dark_brown": (0.035, 0.021, 0.014),
     "brown": (0.08, 0.044, 0.024),
     "light_brown": (0.17, 0.10, 0.052),
-    "blond": (0.44, 0.30, 0.15),
-    "auburn": (0.12, 0.036, 0.016),
-    "red": (0.31, 0.10, 0.032),
+    "blond": (0.38, 0.26, 0.14),
+    "auburn": (0.095, 0.034, 0.017),
+    "red": (0.27, 0.095, 0.036),
 }
 EYE_COLOURS = {
     "dark_brown": (0.028, 0.013, 0.007),
     "brown": (0.075, 0.032, 0.012),
     "hazel": (0.12, 0.085, 0.03),
     "green": (0.09, 0.125, 0.07),
-    "blue": (0.10, 0.16, 0.24),
+    "blue": (0.09, 0.14, 0.2),
     "grey": (0.14, 0.165, 0.18),
 }
 _LIPSTICKS = ((0.62, 0.27, 0.33), (0.75, 0.5, 0.55), (0.7, 0.14, 0.18), (0.48, 0.26, 0.3))
@@ -94,6 +94,7 @@ class Looks:
     grey: float  # the share of white hairs
     balding: float  # 0.3 has receding temples, and 1 leaves only a horseshoe
     hairline: float  # millimetres above the usual
+    sideburns: float  # 0 has none, and a rounded hairline; 1 has long ones, and square temples
     parting: float  # its x on the chart
     beard: str  # a key of styles.BEARDS
     seed: Seed  # for what is too fine to list
@@ -117,6 +118,7 @@ def sample_looks(seed: Seed, traits: Traits) -> Looks:
     lineage = _lineage(hair, traits)
     natural = pick(hair, _HAIR_ODDS[lineage])
     is_woman = traits.sex == "female" and traits.age >= 18
+    is_man = traits.sex == "male" and traits.age >= 15
     is_dyed = is_woman and hair.random() < 0.3
     is_made_up = is_woman and face.random() < 0.5
     has_lipstick = is_made_up and face.random() < 0.6
@@ -130,14 +132,15 @@ def sample_looks(seed: Seed, traits: Traits) -> Looks:
         make_up=face.uniform(0.4, 1) * is_made_up,
         lipstick=colour(face.choice(_LIPSTICKS)) if has_lipstick else None,
         eye_colour=pick(face, _EYE_ODDS[lineage]),
-        brows=_brows(face, traits),
+        brows=_brows(face, traits.age, is_man),
         hair_style=_hair_style(hair, traits, lineage == "african", balding),
         hair_colour=pick(hair, _DYES) if is_dyed else natural,
         hair_shade=hair.uniform(0.8, 1.2),
         natural_colour=natural,
-        grey=0.0 if is_dyed else float(smoothstep(35, 82, traits.age * hair.uniform(0.8, 1.2))),
+        grey=0.0 if is_dyed else float(smoothstep(40, 84, traits.age * hair.uniform(0.8, 1.2))),
         balding=balding,
-        hairline=hair.uniform(-7, 4) - 4 * (traits.sex == "female"),
+        hairline=hair.uniform(-8, 3) - 3 * (not is_man),
+        sideburns=hair.uniform(0.5, 1) * is_man,
         parting=float(hair.choice([-30, -20, 0, 20, 30] if is_woman else [-34, -28, 30])),
         beard=_beard(face, traits),
         seed=seed.child("looks", "detail"),
@@ -183,12 +186,10 @@ def _beard(rng: np.random.Generator, traits: Traits) -> str:
     return pick(rng, _BEARD_ODDS | {"none": 1 + 12 * traits.ancestry["asian"]})
 
 
-def _brows(rng: np.random.Generator, traits: Traits) -> Brows:
-    is_man = traits.sex == "male" and traits.age >= 15
+def _brows(rng: np.random.Generator, age: float, is_man: bool) -> Brows:
     return Brows(
         height=rng.uniform(14.5, 17) if is_man else rng.uniform(16, 19),
-        arch=rng.uniform(1, 3.5) if is_man else rng.uniform(2.5, 5.5),
-        thickness=rng.uniform(7, 11) if is_man else rng.uniform(4.8, 7.8),
-        density=rng.uniform(0.65, 1)
-        * float(np.interp(traits.age, [2, 16, 55, 90], [0.5, 1, 1, 0.7])),
+        arch=rng.uniform(0.5, 3) if is_man else rng.uniform(1.5, 4.2),
+        thickness=rng.uniform(6, 10) if is_man else rng.uniform(4.4, 7),
+        density=rng.uniform(0.7, 1) * float(np.interp(age, [2, 16, 55, 90], [0.5, 1, 1, 0.7])),
     )

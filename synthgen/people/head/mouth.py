@@ -7,25 +7,27 @@ import numpy as np
 
 from synthgen.geometry.vectors import Array, lerp, smoothstep
 from synthgen.people.body import Body, Piece
-from synthgen.people.head.chart import chart
+from synthgen.people.head.chart import guide
 from synthgen.people.head.looks import Looks
 from synthgen.surfaces.colour import colour
 from synthgen.surfaces.materials import Gloss, Skin
 from synthgen.surfaces.texture import Texture
 
 _TOOTH_WIDTH = 0.26  # radians round the arch
+_OVERBITE = np.array([0, 0.0008, -0.0025])  # metres, so that a smile shows the upper teeth
 
 
 def build_mouth(body: Body, looks: Looks) -> list[Piece]:
     enamel = Gloss(colour(lerp(1, (0.9, 0.8, 0.6), looks.wear)), _tooth(), roughness=0.3)
     pieces = []
     for name, towards_gum in (("upper-teeth", 1), ("lower-teeth", -1), ("tongue", 0)):
-        mesh, used = body.base.shell(f"helper-{name}").subset(slice(None))
-        points = chart().vertices[used]
+        mesh, used = guide(f"helper-{name}")
+        points = mesh.vertices
         # Little light reaches the back of a mouth.
         shade = lerp(0.15, 1, smoothstep(112, 146, points[:, 1:2]))
         uv = _arch_uv(points, towards_gum)[mesh.faces]
-        mesh = replace(mesh, vertices=body.vertices[used], uv=uv).tinted(shade)
+        vertices = body.vertices[used] + _OVERBITE * body.scale * (towards_gum > 0)
+        mesh = replace(mesh, vertices=vertices, uv=uv).tinted(shade)
         material = enamel if towards_gum else Skin((0.45, 0.13, 0.13))
         pieces.append(Piece(mesh, material, body.pin(used), solid=False, expressive=True))
     return pieces

@@ -15,15 +15,25 @@ from synthgen.geometry.rays import Bvh
 from synthgen.geometry.vectors import Array, Z, dot, norm, smoothstep, unit
 from synthgen.people.attire import Attire
 from synthgen.people.body import Body
-from synthgen.people.head.chart import CENTRE, NECK_BASE, bearing, chart, head_faces, heading, refit
+from synthgen.people.head.chart import (
+    CENTRE,
+    NECK_BASE,
+    bearing,
+    chart,
+    head_faces,
+    heading,
+    mixture,
+    refit,
+)
 
 _STEP_DEG = 3  # between the table's columns, and between its rows above the skull's centre
 _STEP_MM = 4.5  # between its rows below
 _DOME_ROWS = 90 // _STEP_DEG
 _ROWS = _DOME_ROWS + 80
 _FAR = 260  # from the core, where rays start inwards
-_TUCK = 0.22  # how far hanging hair comes back in, for each millimetre that it falls
+_TUCK = 0.08  # how far hanging hair comes back in, for each millimetre that it falls
 _EAR_LOBES = 680
+_WAIST = 370  # below the longest hair
 
 
 def core(points: Array) -> Array:
@@ -81,7 +91,7 @@ class Scalp:
     @cached_property
     def _fit(self) -> Array:
         corners = np.unique(chart().faces[head_faces()])
-        x, y, z = chart().vertices[corners].T
+        _, y, z = chart().vertices[corners].T
         fit = refit(self.body, corners[(z > 750) | ((y < 80) & (z > _EAR_LOBES))])
         # Without the fit's shear, so that down stays down.
         stretch = np.diag(np.diag(fit))
@@ -103,27 +113,31 @@ class Scalp:
         """The z of the base of the neck."""
         return float(self.from_body(self.body.skeleton.at("neck"))[2])
 
-    @cached_property
-    def _bust(self) -> Mesh:
+    def _skin_above(self, z: float) -> Mesh:
         faces = chart().faces
-        return Mesh(self.vertices, faces[chart().vertices[faces[:, 0], 2] > 330])
+        return Mesh(self.vertices, faces[chart().vertices[faces[:, 0], 2] > z])
+
+    def _below_ears(self, worn: Mesh) -> Mesh:
+        """What is worn higher up, such as a hat, goes over the hair."""
+        points = self.from_body(worn.vertices)
+        tops = points[worn.faces, 2].max(axis=1)
+        return Mesh(points, worn.faces[(tops > _WAIST) & (tops < _EAR_LOBES)])
 
     @cached_property
     def skull(self) -> Envelope:
         """What short hair lies on. It passes behind the ears."""
-        radii = Bvh(self._bust).cast(*_table_rays()).distance.reshape(_ROWS, -1).clip(0, _FAR)
+        hits = Bvh(self._skin_above(NECK_BASE)).cast(*_table_rays())
+        radii = hits.distance.reshape(_ROWS, -1).clip(0, _FAR)
         return Envelope(ndimage.grey_opening(radii, (1, 7), mode="wrap"))
 
     @cached_property
     def drape(self) -> Envelope:
         """What long hair falls over: ears, shoulders and clothes, with the hollows bridged."""
-        worn = [
-            Mesh(self.from_body(piece.mesh.vertices), piece.mesh.faces)
-            for piece in self.attire.pieces
-        ]
-        worn = [Mesh(m.vertices, m.faces[m.vertices[m.faces, 2].max(axis=1) < 690]) for m in worn]
+        worn = [self._below_ears(piece.mesh) for piece in self.attire.pieces]
         origins, directions = _table_rays()
-        hits = Bvh(join(self._bust, *worn)).cast(origins + _FAR * directions, -directions)
+        hits = Bvh(join(self._skin_above(_WAIST), *worn)).cast(
+            origins + _FAR * directions, -directions
+        )
         radii = np.maximum(_FAR - hits.distance, 0).reshape(_ROWS, -1)
         hanging = ndimage.maximum_filter(radii[_DOME_ROWS:], 3, mode="nearest")
         fall = _TUCK * _STEP_MM * np.arange(len(hanging))[:, None]
@@ -157,6 +171,5 @@ class Scalp:
         spine = _spine()
         heights = np.maximum.accumulate(self.vertices[spine, 2])
         place = np.interp(levels, heights, np.arange(len(spine)))
-        lower, share = spine[np.floor(place).astype(int)], (place % 1)[:, None]
-        upper = spine[np.ceil(place).astype(int)]
-        return sparse.csr_array(self.body.pin(lower) * (1 - share) + self.body.pin(upper) * share)
+        pairs = np.column_stack([np.floor(place), np.ceil(place)]).astype(int)
+        return mixture(spine[pairs], np.column_stack([1 - place % 1, place % 1]))

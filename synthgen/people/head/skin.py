@@ -1,5 +1,7 @@
 """Paints one person's skin. All colours and strengths were set by eye."""
 
+from typing import TypeAlias
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -11,24 +13,26 @@ from synthgen.people.head.growth import (
     brow_cover,
     face_pigment,
     greyed,
-    on_top,
     scalp_depth,
     scalp_pigment,
 )
 from synthgen.people.head.looks import Looks
-from synthgen.people.head.skin_layers import SIZE, SkinLayers, skin_layers
+from synthgen.people.head.skin_layers import SkinLayers, skin_layers
 from synthgen.people.head.styles import BEARDS, CUTS
 from synthgen.surfaces.colour import encode_srgb
 from synthgen.surfaces.materials import Material, Skin
 from synthgen.surfaces.texture import Texture
 
+# Hair painted on the head: which of its texels, in what colour, and how thickly on each.
+_Coat: TypeAlias = tuple[Array, Array, Array]
+
 _TONES = {
-    1: (0.60, 0.415, 0.335),
-    3: (0.51, 0.32, 0.22),
+    1: (0.58, 0.385, 0.295),
+    3: (0.49, 0.295, 0.2),
     5: (0.37, 0.205, 0.122),
     7: (0.205, 0.102, 0.057),
-    9: (0.095, 0.048, 0.03),
-    10: (0.058, 0.031, 0.022),
+    9: (0.105, 0.052, 0.029),
+    10: (0.066, 0.034, 0.02),
 }
 # What more blood, more melanin and plain shade each do to the logarithm of skin's albedo.
 _BLOOD = np.array([-0.1, -1, -0.85], np.float32)
@@ -38,7 +42,7 @@ _SHADE = np.array([-0.8, -1.05, -1.05], np.float32)
 
 def skin_albedo(looks: Looks) -> Array:
     logs = [np.interp(looks.skin_tone, list(_TONES), row) for row in np.log([*_TONES.values()]).T]
-    return np.exp(logs + looks.undertone * np.array([-0.02, 0.03, -0.06]))
+    return np.exp(logs + looks.undertone * np.array([-0.02, 0.015, -0.05]))
 
 
 def skin_material(body: Body, looks: Looks, hair: bool = True, brows: bool = True) -> Material:
@@ -48,12 +52,16 @@ def skin_material(body: Body, looks: Looks, hair: bool = True, brows: bool = Tru
     pigments = _pigments(looks, body.traits.age)
     logs = layers.masks @ np.array([pigments[name] for name in layers.names], np.float32)
     logs += _mottling(looks, layers, body.traits.age, *grains)
-    albedo = np.exp(logs) * skin_albedo(looks).astype(np.float32)
-    count = len(layers.head)
-    _paint_hair(albedo[:count], layers.head, grains[0][:count], looks, hair, brows)
-    pixels = np.tile(encode_srgb(skin_albedo(looks)), (SIZE * SIZE, 1))
-    pixels[layers.texels] = encode_srgb(albedo)
-    return Skin(texture=Texture(pixels.reshape(SIZE, SIZE, 3)))
+    logs += np.log(skin_albedo(looks), dtype=np.float32)
+    points = layers.head
+    coats = [_beard(looks, points)]
+    coats += [_scalp(looks, points)] if hair else []
+    coats += [_brows(looks, points)] if brows else []
+    for where, pigment, cover in coats:
+        speckled = np.clip(cover + 0.38 * grains[0][where] * cover * (1 - cover), 0, 1)
+        # Blending logarithms, since hairs also shade the skin between them.
+        logs[where] = lerp(logs[where], np.log(pigment), speckled[:, None])
+    return Skin(texture=Texture(encode_srgb(np.exp(logs)).take(layers.layout, axis=0)))
 
 
 def _pigments(looks: Looks, age: float) -> dict[str, Array]:
@@ -68,13 +76,13 @@ def _pigments(looks: Looks, age: float) -> dict[str, Array]:
     if looks.lipstick:
         lips = lerp(lips, np.log(looks.lipstick), 0.5 + 0.4 * looks.make_up)
     return {
-        "flush": _BLOOD * (0.1 + 0.2 * looks.flush) * (1 - 0.6 * dark),
+        "flush": _BLOOD * (0.13 + 0.22 * looks.flush) * (1 - 0.6 * dark),
         "blusher": _BLOOD * 0.16 * looks.make_up,
         "hollows": 0.6 * _SHADE + 0.25 * _BLOOD,
         "sockets": np.array([-1, -1.1, -0.95]) * (0.1 + 0.1 * grown + 0.14 * wear + 0.1 * dark),
         "eye_shadow": _SHADE * 0.6 * looks.make_up,
         "lids": 0.2 * _BLOOD + 0.15 * _SHADE,
-        "lash_line": -np.ones(3) * (0.9 + 1.5 * looks.make_up),
+        "lash_line": -np.ones(3) * (1.2 + 1.5 * looks.make_up),
         "lid_crease": 0.35 * _SHADE,
         "lips": lips,
         "upper_lip": _SHADE * (0.15 + 0.3 * dark),
@@ -86,11 +94,11 @@ def _pigments(looks: Looks, age: float) -> dict[str, Array]:
         "folds": _SHADE * (0.07 * grown + 0.33 * wear),
         "wrinkles": _SHADE * 0.42 * wear,
         "hands": 0.08 * _MELANIN,
-        "palms": towards((0.56, 0.33, 0.25), 0.62),
-        "knuckles": 0.15 * _BLOOD * (1 - dark) + _MELANIN * (0.08 + 0.3 * dark),
-        "creases": 0.25 * _SHADE,
-        "veins": np.array([-1.2, -0.9, -0.6]) * (0.04 * grown + 0.13 * wear),
-        "nails": towards(np.multiply(looks.lipstick or 1, (0.62, 0.4, 0.36)), 0.7),
+        "palms": towards((0.56, 0.33, 0.25), 0.72),
+        "knuckles": 0.16 * _BLOOD * (1 - dark) + _MELANIN * (0.1 + 0.32 * dark),
+        "creases": 0.3 * _SHADE,
+        "veins": np.array([-1.2, -0.9, -0.6]) * (0.07 * grown + 0.17 * wear),
+        "nails": towards(np.multiply(looks.lipstick or 1, (0.66, 0.43, 0.4)), 0.68),
     }
 
 
@@ -99,51 +107,39 @@ def _mottling(
 ) -> Array:
     uneven = float(np.interp(age, [5, 25, 85], [0.5, 1, 1.7])) * (1 - 0.3 * looks.make_up)
     sunned = np.full(len(fine), 0.3, np.float32)
-    sunned[: len(layers.head)] += blob(layers.head, (0, 150, 708), (60, 60, 28))
+    if looks.freckles:
+        sunned[: len(layers.head)] += blob(layers.head, (0, 150, 708), (60, 60, 28))
     freckles = np.clip(fine - 0.9, 0, 1) * sunned * (0.4 * looks.freckles)
     # Moles are the rare peaks of the noise, and age spots its lesser ones.
     spots = np.clip(medium - 3.55, 0, 0.3) * 3 + np.clip(medium - 2, 0, 0.6) * (0.4 * looks.wear)
-    melanin = uneven * (0.018 * fine + 0.018 * np.roll(coarse, 9999)) + freckles + spots
-    blood = uneven * (0.016 * coarse - 0.014 * medium)
+    melanin = uneven * (0.03 * fine + 0.024 * np.roll(coarse, 9999)) + freckles + spots
+    blood = uneven * (0.02 * coarse - 0.02 * medium)
     return np.column_stack([melanin, blood]) @ np.array([_MELANIN, _BLOOD])
 
 
-def _paint_hair(
-    albedo: Array, points: Array, grain: Array, looks: Looks, hair: bool, brows: bool
-) -> None:
-    def paint(where: Array, pigment: Array, cover: Array) -> None:
-        # Blending logarithms, since hairs also shade the skin between them.
-        speckled = np.clip(cover + 0.38 * grain[where] * cover * (1 - cover), 0, 1)
-        albedo[where] *= (pigment.astype(np.float32) / albedo[where]) ** speckled[:, None].astype(
-            np.float32
-        )
-
-    _, y, z = points.T
-    if hair:
-        where = np.flatnonzero(z > 650 + 0.8 * np.maximum(y - 20, 0))
-        paint(
-            where,
-            0.75 * greyed(scalp_pigment(looks), looks.grey),
-            _scalp_cover(looks, points[where]),
-        )
-    if (beard := BEARDS[looks.beard]).shade:
-        where = np.flatnonzero((z < 730) & (y > 45))
-        # Stubble shows through the skin, which turns it blue.
-        pigment = greyed(face_pigment(looks), 0.85 * looks.grey) * (
-            1 if beard.length else np.array([1, 1.15, 1.3])
-        )
-        paint(where, pigment, beard.shade * beard_cover(beard, points[where]))
-    if brows:
-        where = np.flatnonzero((z > 728) & (z < 762) & (y > 100))
-        pigment = greyed(face_pigment(looks), 0.55 * looks.grey)
-        paint(where, pigment, 0.75 * brow_cover(looks.brows, points[where]))
-
-
-def _scalp_cover(looks: Looks, points: Array) -> Array:
+def _scalp(looks: Looks, points: Array) -> _Coat:
     cut = CUTS[looks.hair_style]
-    cover = cut.shade * smoothstep(-5, 7, scalp_depth(looks, points))
+    where = np.flatnonzero(points[:, 2] > 650 + 0.8 * np.maximum(points[:, 1] - 20, 0))
+    points = points[where]
+    x, y, z = points.T
+    cover = cut.shade * smoothstep(-6, 10, scalp_depth(looks, points))
     if cut.sides < 14:  # The skin shows through a clipper cut.
-        cover *= lerp(0.72, 1, np.maximum(on_top(points), smoothstep(710, 780, points[:, 2])))
+        cover *= lerp(0.72, 1, smoothstep(710, 780, z))
     if cut.parted >= 1 and not cut.radial:
-        cover *= 1 - 0.7 * blob(points, (looks.parting, 105, 830), (1.8, 75, 80))
-    return cover
+        cover *= 1 - 0.7 * smoothstep(3, 0, np.abs(x - looks.parting)) * smoothstep(20, 90, y)
+    return where, 0.6 * greyed(scalp_pigment(looks), looks.grey), cover
+
+
+def _beard(looks: Looks, points: Array) -> _Coat:
+    beard = BEARDS[looks.beard]
+    where = np.flatnonzero((points[:, 2] < 730) & (points[:, 1] > 45) & (beard.shade > 0))
+    pigment = greyed(face_pigment(looks), 0.85 * looks.grey)
+    if not beard.length:  # Stubble is seen through the skin, which turns it blue.
+        pigment = pigment * (0.9, 0.95, 1.1)
+    return where, pigment, beard.shade * beard_cover(beard, points[where])
+
+
+def _brows(looks: Looks, points: Array) -> _Coat:
+    where = np.flatnonzero((np.abs(points[:, 2] - 745) < 17) & (points[:, 1] > 100))
+    pigment = 0.7 * greyed(face_pigment(looks), 0.45 * looks.grey)
+    return where, pigment, 0.82 * brow_cover(looks.brows, points[where])

@@ -1,25 +1,28 @@
 """Masks in the skin's UV layout that are the same for everyone, painted once into the cache."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import ndimage, sparse
 
 from synthgen.assets.cache import cached
 from synthgen.geometry.curves import spline
 from synthgen.geometry.mesh import Mesh
 from synthgen.geometry.rays import Bvh
-from synthgen.geometry.vectors import Array, X, Y, Z, dot, norm, smoothstep, unit
+from synthgen.geometry.vectors import Array, X, Y, Z, dot, lerp, norm, reject, smoothstep, unit
 from synthgen.people.head.chart import NECK_BASE, Spots, blob, chart, folded, stroke
 from synthgen.people.makehuman import makehuman
 from synthgen.people.skeleton import FINGERS, Skeleton
 from synthgen.seeds import Seed
 from synthgen.surfaces.texture import noise
 
-SIZE = 1024
-_BAKED = "skin-layers-1.npz"  # Count up whenever the bake's output changes.
+_SIZE = 1024
+_BAKED = "skin-layers-2.npz"  # Count up whenever the bake's output changes.
 _BLEED_PX = 4
 
 # Lines of the right half of the face, seen from the front: (x, z) control points, and a width.
@@ -38,15 +41,22 @@ _WRINKLES = (
     (((-10, 642), (4, 642), (15, 638)), 1.5),  # above the chin
     *((((-25, z), (15, z), (40, z + 7)), 1.6) for z in (585, 600)),  # round the neck
 )
+# Shares of the way from the index finger's side to the other, and from the wrist to the knuckles.
+_PALM_LINES = (
+    ((0.1, 1.0), (0.5, 0.9), (1.25, 0.88)),
+    ((-0.3, 0.85), (0.4, 0.72), (1.1, 0.58)),
+    ((-0.3, 0.8), (0.2, 0.55), (0.3, 0.15)),
+)
 
 
 @dataclass(frozen=True, eq=False)
 class SkinLayers:
     texels: Array  # (T,) flat indices of the texels in use; the head's come first
+    layout: Array  # (_SIZE, _SIZE) which of those each pixel shows
     head: Array  # (H, 3) where on the chart the head's are
     names: tuple[str, ...]
     masks: sparse.csr_array  # (T, L) from 0 to 1
-    grains: Array  # (3, SIZE * SIZE) noise, from fine to coarse
+    grains: Array  # (3, _SIZE * _SIZE) noise, from fine to coarse
 
 
 @cache
@@ -54,7 +64,9 @@ def skin_layers() -> SkinLayers:
     with np.load(cached(_BAKED, _bake)) as baked:
         masks = sparse.csr_array((baked["data"], baked["indices"], baked["indptr"]))
         names = tuple(baked["names"].tolist())
-        return SkinLayers(baked["texels"], baked["head"], names, masks, baked["grains"])
+        texels, layout = baked["texels"], np.zeros((_SIZE, _SIZE), np.intp)
+        layout.flat[texels] = np.arange(len(texels))
+        return SkinLayers(texels, layout, baked["head"], names, masks, baked["grains"])
 
 
 def _bake(target: Path) -> None:
@@ -76,7 +88,9 @@ def _bake(target: Path) -> None:
             data=masks.data,
             indices=masks.indices,
             indptr=masks.indptr,
-            grains=np.float32([noise(rng, (SIZE, SIZE), px).ravel() for px in (0.6, 1.5, 7)]),
+            grains=np.array(
+                [noise(rng, (_SIZE, _SIZE), px).ravel() for px in (0.6, 1.5, 7)], np.float32
+            ),
         )
 
 
@@ -84,10 +98,10 @@ def _texels() -> tuple[Array, Spots]:
     """The texels on or beside the UV islands, from the top of the body down, and their places."""
     corners = np.pad(np.asarray(chart().uv).reshape(-1, 2), ((0, 0), (0, 1)))
     layout = Bvh(Mesh(corners, np.arange(len(corners)).reshape(-1, 3)))
-    down, across = (np.indices((SIZE, SIZE)).reshape(2, -1) + 0.5) / SIZE
+    down, across = (np.indices((_SIZE, _SIZE)).reshape(2, -1) + 0.5) / _SIZE
     origins = np.column_stack([across, 1 - down, np.ones_like(down)])
     spots = Spots.hit(origins, np.broadcast_to(-Z, origins.shape), layout)
-    is_gap = (spots.faces < 0).reshape(SIZE, SIZE)
+    is_gap = (spots.faces < 0).reshape(_SIZE, _SIZE)
     distance, nearest = ndimage.distance_transform_edt(is_gap, return_indices=True)
     texels = np.flatnonzero(distance <= _BLEED_PX)
     spots = spots[np.ravel_multi_index(nearest, is_gap.shape).ravel()[texels]]
@@ -121,32 +135,49 @@ def _body_layers(texels: Array, spots: Spots) -> dict[str, Array]:
 
 
 def _hand_layers(skeleton: Skeleton, points: Array, facing: Array) -> dict[str, Array]:
+    """For points and normals that are folded onto the right side."""
+
     def at(name: str) -> Array:
         return skeleton.at(f"right_{name}")
 
     along = unit(at("middle1") - at("wrist"))
     palmward = unit(np.cross(along, at("index1") - at("little1")))
     palmward *= -np.sign(dot(palmward, X + Z))
-    hands = smoothstep(-25, 10, dot(points - at("wrist"), along)) * (
-        norm(points - at("wrist")) < 230
-    )
-    inside = np.flatnonzero(hands)
-    near, palm = points[inside], smoothstep(-0.25, 0.45, dot(facing[inside], palmward))
-    layers = {name: np.zeros(len(points)) for name in ("palms", "knuckles", "creases", "veins")}
-    layers["palms"][inside] = palm * hands[inside]
-    for finger in FINGERS:
-        for joint, child in (("1", "2"), ("2", "3"), ("3", "_tip")):
+    is_near = norm(points - at("wrist")) < 230
+    near = points[is_near]
+    hand = smoothstep(-25, 10, dot(near - at("wrist"), along))
+    palm = smoothstep(-0.25, 0.45, dot(facing[is_near], palmward))
+
+    def line(*controls: Array, width: float) -> Array:
+        """Drawn straight through the hand."""
+        return stroke(reject(near, palmward), reject(spline(controls, 60), palmward), width)
+
+    def on_palm(across: float, up: float) -> Array:
+        return lerp(at("wrist"), lerp(at("index1"), at("little1"), across), up)
+
+    def joint_bands(joints: str, width: float) -> Array:
+        bands = []
+        for finger, joint in product(FINGERS, joints):
             offsets = near - at(finger + joint)
-            past = dot(offsets, unit(at(finger + child) - at(finger + joint)))
-            close = smoothstep(17, 10, norm(offsets))
-            layers["knuckles"][inside] += close * np.exp(-((past / 7) ** 2)) * (1 - palm)
-            layers["creases"][inside] += close * np.exp(-((past / 1.8) ** 2)) * (joint != "1")
-        tendon = np.linspace(at("wrist"), at(finger + "1"), 24)
-        flatten = np.eye(3) - np.outer(palmward, palmward)
-        layers["veins"][inside] += stroke(near @ flatten, tendon[5:] @ flatten + 5 * Y, 3) * (
-            1 - palm
-        )
-    return layers | {"hands": hands}
+            past = dot(offsets, unit(at(f"{finger}_tip") - at(finger + joint)))
+            bands.append(smoothstep(19, 11, norm(offsets)) * np.exp(-((past / width) ** 2)))
+        return np.max(bands, axis=0)
+
+    palm_lines = [line(*(on_palm(*place) for place in places), width=1.4) for places in _PALM_LINES]
+    veins = [
+        line(on_palm(x, 0), on_palm(x + 0.25 * (-1) ** k, 0.45), on_palm(x, 0.92), width=2.6)
+        for k, x in enumerate((0.15, 0.5, 0.85))
+    ]
+    layers = {
+        "hands": hand,
+        "palms": palm * hand,
+        "knuckles": joint_bands("123", 7) * (1 - palm),
+        "creases": joint_bands("23", 1.8) + palm * np.max(palm_lines, axis=0),
+        "veins": np.max(veins, axis=0) * (1 - palm),
+    }
+    table = np.zeros((len(layers), len(points)))
+    table[:, is_near] = list(layers.values())
+    return dict(zip(layers, table))
 
 
 def _occlusion(normals: Array, rays: int = 96, reach: float = 22) -> Array:
@@ -161,7 +192,7 @@ def _occlusion(normals: Array, rays: int = 96, reach: float = 22) -> Array:
 
 
 def _face_layers(side: Array) -> dict[str, Array]:
-    def lines(table: tuple[tuple[tuple[tuple[float, float], ...], float], ...]) -> Array:
+    def lines(table: Sequence[tuple[ArrayLike, float]]) -> Array:
         drawn = [stroke(side[:, ::2], spline(path, 60), width) for path, width in table]
         return np.max(drawn, axis=0) * (side[:, 1] > 45)
 
