@@ -1,17 +1,49 @@
 """The `people` section."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field, PlainValidator, TypeAdapter, ValidationInfo
 
-from synthgen.config.values import Options, Range, Weights, among, within
+from synthgen.config.values import ExistingPath, Options, Range, Weights, among, within
 
 ANCESTRIES = ("african", "asian", "european")
+NAMED_PACKS = ("makehuman_system_assets",)  # in the manifest
+
+
+def _path(value: Any, info: ValidationInfo) -> Path:
+    # Validated apart, since pydantic rejects a JSON path that has been through a BeforeValidator.
+    return TypeAdapter(ExistingPath).validate_python(value, context=info.context)
+
+
+class ModelOptions(Options):
+    path: Annotated[Path, PlainValidator(_path)]
+    """A rigged .glb, .gltf, .vrm, .fbx or .blend file."""
+    bones: dict[str, str] = Field({})
+    """From our joints to the file's bones, for a skeleton that is not recognised."""
+    height: float | None = Field(None, ge=0.5, le=2.5)
+    """Metres. By default it is the height in the file, whatever its units."""
+
+
+def _model(value: Any) -> Any:
+    return {"path": value} if isinstance(value, str | Path) else value
+
+
+def _pack(value: Any, info: ValidationInfo) -> Path | str:
+    return str(value) if value in NAMED_PACKS else _path(value, info)
+
+
+def _listed(value: Any) -> Any:
+    return [value] if isinstance(value, str | Path | dict) else value
+
+
+Model = Annotated[ModelOptions, BeforeValidator(_model)]
+Pack = Annotated[Path | str, PlainValidator(_pack)]
 
 
 class PeopleOptions(Options):
     pool: int = Field(100, ge=1, le=10_000_000)
-    """How many different people there are. Each belongs to one split."""
+    """How many different people there are. Each belongs to one split. Unused with `models`."""
     age: Annotated[Range, within(2, 90)] = (18, 80)
     """Years."""
     sex: Annotated[Weights, among(["female", "male"])] = Field({"female": 1, "male": 1})
@@ -26,3 +58,16 @@ class PeopleOptions(Options):
     """0 is frail and 1 is a bodybuilder."""
     face: Annotated[Range, within(0, 1)] = (0.4, 0.8)
     """How far the face's features stray from the average."""
+    packs: Annotated[tuple[Pack, ...], BeforeValidator(_listed)] = ()
+    """Folders or zips of MakeHuman assets, or `makehuman_system_assets` to download that pack."""
+    packs_share: float = Field(0.5, ge=0, le=1)
+    """How often an outfit, hair, brows or a skin comes from the packs, if they have one to suit."""
+    models: Annotated[tuple[Model, ...], BeforeValidator(_listed)] = ()
+    """Rigged people of your own, each a path or {path, bones, height}. One file is one person."""
+    models_share: float = Field(1.0, ge=0.0001, le=1)
+    """The share of the people who are `models`. Generated people make up the rest."""
+
+    @property
+    def identities(self) -> int:
+        """How many people there are. The models come first, one index each."""
+        return round(len(self.models) / self.models_share) if self.models else self.pool
