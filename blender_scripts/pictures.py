@@ -9,6 +9,7 @@ from PIL import Image, ImageOps
 
 from synthgen.errors import SynthgenError
 from synthgen.geometry.vectors import Array
+from synthgen.light.backdrops import RADIANCE_SUFFIXES
 from synthgen.surfaces.colour import decode_srgb
 
 bpy.utils.expose_bundled_modules()
@@ -25,13 +26,13 @@ def read_radiance(path: Path) -> Array:
     return np.broadcast_to(pixels, (*pixels.shape[:2], 3))
 
 
-@lru_cache(maxsize=6)
+@lru_cache(maxsize=2)
 def read_backdrop(source: Path | str) -> Array:
     """(H, W, 3) linear RGB of a user's file, or of one of Blender's own panoramas by name."""
     if isinstance(source, str):
         folder = Path(bpy.utils.system_resource("DATAFILES", path="studiolights/world"))
         return read_radiance(folder / f"{source}.exr")
-    if source.suffix.lower() in (".exr", ".hdr"):
+    if source.suffix.lower() in RADIANCE_SUFFIXES:
         return np.nan_to_num(read_radiance(source))
     with Image.open(source) as photo:
         photo.thumbnail((4096, 4096))

@@ -1,11 +1,12 @@
 """The kinds of value that options are made of: constants, ranges and weighted choices."""
 
 import math
+import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationInfo
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationInfo, model_validator
 
 from synthgen.errors import suggest
 
@@ -26,6 +27,22 @@ class Options(BaseModel):
         allow_inf_nan=False,
         use_attribute_docstrings=True,
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _fold_keys(cls, section: Any) -> Any:
+        if section is None:  # Every line under its heading is commented out.
+            return {}
+        if isinstance(section, Mapping):
+            return {str(key).lower(): value for key, value in section.items()}
+        return section
+
+
+class CommandLineText(str):
+    """Text from `--set`. As a path, it is relative to the working folder, not to the file."""
+
+
+FOLD_CASE = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
 
 
 def _number(value: Any) -> float:
@@ -82,14 +99,18 @@ def among(names: Iterable[str] | None) -> BeforeValidator:
     return BeforeValidator(check)
 
 
-def _locate(path: Path, info: ValidationInfo) -> Path:
-    found = ((info.context or {}).get("folder", Path()) / path.expanduser()).resolve()
-    if not found.exists():
+def locate(path: Any, info: ValidationInfo) -> Path:
+    """The absolute path of a file or folder that the config names, which must exist."""
+    if not isinstance(path, str | Path) or not str(path):
+        raise ValueError(f"{path!r} is not a path")
+    in_file = info.context and not isinstance(path, CommandLineText)
+    found = ((info.context["folder"] if in_file else Path()) / Path(path).expanduser()).absolute()
+    if not os.path.exists(found):  # noqa: PTH110 (Path.exists raises for an overlong name)
         raise ValueError(f"{found} does not exist")
     return found
 
 
-ExistingPath = Annotated[Path, AfterValidator(_locate)]
+ExistingPath = Annotated[Path, BeforeValidator(locate)]
 
 
 def draw(rng: "Generator", span: Range) -> float:

@@ -33,8 +33,14 @@ class Backdrop:
     """A picture of the surroundings: a panorama, or an ordinary photo."""
 
     source: Path | str  # a user's file, or the name of a panorama that comes with Blender
-    azimuth: float  # where the middle of the picture lies
+    azimuth: float  # where the middle of a panorama lies
+    photo_azimuth: float = 0.0  # and that of an ordinary photo
     mirrored: bool = False
+    lights_seed: int | None = None  # scatters distant lamps along the horizon
+
+    @property
+    def name(self) -> str:
+        return self.source if isinstance(self.source, str) else self.source.name
 
 
 @dataclass(frozen=True, eq=False)

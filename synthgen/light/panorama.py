@@ -17,6 +17,9 @@ _SKY_HEIGHT_PX = 64
 _LANDSCAPE_ALBEDO = 0.2
 _PHOTO_SPAN = np.pi / 2  # of azimuth: four copies, every other one mirrored, go right round
 MAX_HEIGHT_PX = 1024
+_LAMP_COLOURS = np.array(
+    [[1, 0.55, 0.18], [1, 0.8, 0.5], [0.85, 0.95, 1], [1, 0.7, 0.35], [1, 0.08, 0.04]]
+)
 
 
 def compose(sky: Sky, backdrop: Backdrop | None, picture: Array | None) -> Array:
@@ -34,7 +37,10 @@ def compose(sky: Sky, backdrop: Backdrop | None, picture: Array | None) -> Array
 
     landscape = _relit(_wrapped(picture[:, ::-1] if backdrop.mirrored else picture), ground)
     height, width = landscape.shape[:2]
-    landscape = np.roll(landscape, round(backdrop.azimuth / (2 * np.pi) * width), axis=1)
+    azimuth = backdrop.azimuth if _is_panorama(picture) else backdrop.photo_azimuth
+    landscape = np.roll(landscape, round(azimuth / (2 * np.pi) * width), axis=1)
+    if backdrop.lights_seed is not None:
+        landscape += _distant_lamps(np.random.default_rng(backdrop.lights_seed), height)
     share_of_sky = smoothstep(np.radians(18), np.radians(40), _elevations(height))
     above = cv2.resize(above, (width, height))
     return lerp(landscape, above, share_of_sky.astype(np.float32)[:, None, None])
@@ -50,10 +56,26 @@ def _directions(height: int) -> Array:
     return compass_direction(azimuths, _elevations(height)[:, None])
 
 
+def _is_panorama(picture: Array) -> bool:
+    return abs(picture.shape[1] - 2 * picture.shape[0]) <= 1
+
+
+def _distant_lamps(rng: np.random.Generator, height: int) -> Array:
+    """Street lamps, windows and tail lights, out of focus."""
+    glow = np.zeros((height, 2 * height, 3), np.float32)
+    count = rng.integers(30, 220)
+    rows = (height * (0.495 - rng.laplace(0, 0.012, count))).astype(int).clip(0, height - 1)
+    colours = _LAMP_COLOURS[rng.integers(len(_LAMP_COLOURS), size=count)]
+    blur_px = height / 800
+    strengths = rng.lognormal(-2.6, 1.1, (count, 1)) * blur_px**2
+    glow[rows, rng.integers(2 * height, size=count)] = colours * strengths
+    return cv2.GaussianBlur(glow, (0, 0), blur_px)
+
+
 def _wrapped(picture: Array) -> Array:
-    """A picture twice as wide as high is a panorama. Any other is stood round the horizon."""
+    """A panorama as it is. An ordinary photo is stood round the horizon."""
     height, width = picture.shape[:2]
-    if width == 2 * height:
+    if _is_panorama(picture):
         size = min(height, MAX_HEIGHT_PX)
         return cv2.resize(picture, (2 * size, size), interpolation=cv2.INTER_AREA)
     across = round(MAX_HEIGHT_PX * _PHOTO_SPAN / np.pi)

@@ -3,17 +3,25 @@
 import numpy as np
 
 from synthgen.geometry.vectors import Array
+from synthgen.light.lighting import Lighting
 from synthgen.surfaces.colour import encode_srgb, luminance
 
-WHITE_POINT = 6.0  # exposed radiance that reaches full white
-MIDDLE_GREY = 0.13
+WHITE_POINT = 5.0  # exposed radiance that reaches full white
+_MIDDLE_GREY = 0.13
+_NIGHT_STOPS = -0.9  # A camera runs out of gain, so night looks like night.
+_PEOPLE_SHARE = 0.5  # of the meter's attention
 
 
-def meter(radiance: Array, weights: Array) -> float:
-    """The gain that brings an (H, W, 3) picture's weighted mean brightness to middle grey."""
-    # A cube root, unlike a logarithm, lets neither black trim nor a sunlit patch take over.
-    level = np.average(np.cbrt(np.maximum(luminance(radiance), 0)), weights=weights) ** 3
-    return float(MIDDLE_GREY / max(level, 1e-9))
+def meter(radiance: Array, people: Array, lighting: Lighting) -> float:
+    """The gain for an (H, W, 3) picture, favouring the pixels where `people` is not 0."""
+    # A square root, unlike a logarithm, lets neither black trim nor a sunlit patch take over.
+    roots = np.sqrt(np.maximum(luminance(radiance), 0))
+    on_people = roots[people > 0] if people.any() else roots
+    level = (_PEOPLE_SHARE * on_people.mean() + (1 - _PEOPLE_SHARE) * roots.mean()) ** 2
+    stops = lighting.exposure_bias_stops + np.interp(
+        lighting.sky.sun_elevation, [-0.1, 0], [_NIGHT_STOPS, 0]
+    )
+    return float(_MIDDLE_GREY * 2**stops / max(level, 1e-9))
 
 
 def tone_curve(exposed: Array) -> Array:

@@ -1,0 +1,84 @@
+"""A shot as a .blend file that renders its pictures, with frame N keyed at Blender's frame N."""
+
+from typing import Any
+
+import bpy
+import numpy as np
+
+from synthgen.errors import SynthgenError
+from synthgen.farm.job import Job, SaveBlend
+from synthgen.farm.plan import plan_shot
+from synthgen.farm.shots import build_scene
+from synthgen.geometry.vectors import Array
+from synthgen.labels.tracer import Tracer
+from synthgen.scene.scene import Scene
+from synthgen.sensors.develop import WHITE_POINT, meter, tone_curve
+
+from .cycles import QUALITIES, configure, render_radiance
+from .stage import Stage
+
+
+def save_blend(job: Job, task: SaveBlend) -> None:
+    scene = build_scene(job.config, plan_shot(job.config, task.index))
+    stage, first, camera = Stage(scene), scene.at(scene.times[0]), scene.cameras[0]
+    blender = stage.blender
+    configure(blender, QUALITIES[job.config.render.quality], job.threads)
+    stage.show(first)
+    stage.look_through(camera, first.time)
+    maps, _ = Tracer(scene).trace(first, camera)
+    _develop_in_blender(
+        blender, meter(render_radiance(blender, 0, job.scratch), maps.body_parts, scene.lighting)
+    )
+    _key_frames(stage, scene)
+    blender.render.threads_mode = "AUTO"
+    blender.render.image_settings.file_format = "PNG"
+    blender.render.image_settings.color_depth = "8"
+    for image in bpy.data.images:
+        if image.source == "GENERATED":
+            image.pack()
+    try:
+        bpy.ops.wm.save_as_mainfile(filepath=str(task.file), compress=True)
+    except RuntimeError as error:
+        raise SynthgenError(str(error).strip()) from error
+
+
+def _develop_in_blender(blender: Any, gain: float) -> None:
+    blender.cycles.film_exposure = gain
+    blender.render.dither_intensity = 0
+    view = blender.view_settings
+    view.view_transform, view.use_curve_mapping = "Standard", True
+    view.curve_mapping.white_level = (WHITE_POINT,) * 3
+    for share in np.geomspace(1 / 256, 0.8, 24):
+        view.curve_mapping.curves[3].points.new(share, float(tone_curve(share * WHITE_POINT)))
+    view.curve_mapping.update()
+
+
+def _key_frames(stage: Stage, scene: Scene) -> None:
+    bpy.context.preferences.edit.keyframe_new_interpolation_type = "CONSTANT"
+    camera = scene.cameras[0]
+    for frame, time in enumerate(scene.times):
+        snapshot = scene.at(time)
+        stage.show(snapshot)
+        stage.look_through(camera, time)
+        moving = [] if camera.world_from_camera.is_constant else [stage.blender.camera]
+        for placed, objects in zip(snapshot.placed, stage.objects):
+            for item, mesh in objects:
+                if not placed.instance.world_from_object.is_constant:
+                    moving.append(item)
+                if placed.vertices is not None:
+                    _key_shape(item, placed.vertices[mesh.vertices], frame)
+        for item in moving:
+            item.keyframe_insert("location", frame=frame)
+            item.keyframe_insert("rotation_euler", frame=frame)
+    stage.blender.frame_start, stage.blender.frame_end = 0, len(scene.times) - 1
+    stage.blender.frame_set(0)
+
+
+def _key_shape(item: Any, vertices: Array, frame: int) -> None:
+    if not item.data.shape_keys:
+        item.shape_key_add(name="basis")
+    key = item.shape_key_add(name=f"frame {frame}", from_mix=False)
+    key.points.foreach_set("co", vertices.astype(np.float32).ravel())
+    for at in (frame - 1, frame + 1, frame):
+        key.value = at == frame
+        key.keyframe_insert("value", frame=at)

@@ -1,0 +1,93 @@
+"""dataset.json: what decides a dataset's content, and the names that its numbers stand for."""
+
+import hashlib
+from collections.abc import Iterator
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+
+from synthgen.assets.cache import sha256
+from synthgen.config.schema import Config
+from synthgen.dataset.layout import FORMAT_VERSION, HEADER_FILE, WORK_FOLDER, StoredDataset, to_json
+from synthgen.errors import SynthgenError
+from synthgen.light.backdrops import list_pictures
+from synthgen.people.anatomy import KEYPOINTS, BodyPart
+from synthgen.people.skeleton import PARENT_OF
+from synthgen.scene.taxonomy import Category
+
+
+def make_header(config: Config, people_digest: str) -> dict[str, Any]:
+    """Users' files count by their content, so that a project can be moved and no path leaks."""
+    left_out: Any = {
+        "shots": True,
+        "export": True,
+        "light": {"backgrounds"},
+        "people": {"packs", "models"},
+    }
+    recipe = dict(_flattened(config.model_dump(mode="json", exclude=left_out))) | {
+        "light.backgrounds": _pictures_digest(config.light.backgrounds),
+        "people.packs and people.models": people_digest or None,
+        "Blender's version": version("bpy"),
+        "synthgen's version": version("synthgen"),
+    }
+    return {
+        "synthgen_format": FORMAT_VERSION,
+        "fingerprint": hashlib.sha256(to_json(recipe).encode()).hexdigest(),
+        "recipe": recipe,
+        "categories": [
+            {"id": int(c), "name": c.name.lower(), "is_thing": c.is_thing} for c in Category
+        ],
+        "keypoints": KEYPOINTS,
+        "joint_parents": PARENT_OF,
+        "body_parts": {part.name.lower(): int(part) for part in BodyPart},
+    }
+
+
+def _flattened(settings: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    for key, value in settings.items():
+        if isinstance(value, dict) and key != "splits":
+            yield from ((f"{key}.{inner}", item) for inner, item in value.items())
+        else:
+            yield key, value
+
+
+def _pictures_digest(source: Path | None) -> str | None:
+    if source is None:
+        return None
+    return hashlib.sha256("".join(map(sha256, list_pictures(source))).encode()).hexdigest()
+
+
+def open_dataset(root: Path, header: dict[str, Any]) -> StoredDataset:
+    """Starts a dataset in a new or empty folder, or continues one that has the same recipe."""
+    dataset, work = StoredDataset(root), root / WORK_FOLDER
+    names = {path.name for path in root.iterdir()} if root.exists() else set()
+    if HEADER_FILE in names:
+        dataset.header()
+    elif names - {WORK_FOLDER, "lost+found", ".DS_Store"}:
+        raise SynthgenError(
+            f"{root} holds other files and is not a synthgen dataset. Choose another --out."
+        )
+    work.mkdir(parents=True, exist_ok=True)
+    with FileLock(work / "header.lock"):
+        if not (root / HEADER_FILE).exists():
+            (work / HEADER_FILE).write_text(to_json(header, indent=1))
+            (work / HEADER_FILE).replace(root / HEADER_FILE)
+    stored, wanted = dataset.header()["recipe"], header["recipe"]
+    changes = [
+        f"  {key}: was {to_json(stored.get(key))}, is now {to_json(wanted.get(key))}"
+        for key in stored | wanted
+        if stored.get(key) != wanted.get(key)
+    ]
+    if changes:
+        raise SynthgenError(
+            "\n".join(
+                [
+                    f"{root} was rendered with other settings:",
+                    *changes,
+                    "Restore them, or choose another --out.",
+                ]
+            )
+        )
+    return dataset

@@ -1,0 +1,32 @@
+"""What a worker is told.
+
+It answers ("view", None) after each picture and ("done", None) after each task, or ("refused",
+why) for something that the user must fix, which ends the run.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from synthgen.config.schema import Config
+
+
+@dataclass(frozen=True)
+class Job:
+    config: Config
+    threads: int
+    scratch: Path  # the worker's own, on the dataset's file system
+
+
+@dataclass(frozen=True)
+class RenderShot:
+    index: int
+    dataset: Path
+
+
+@dataclass(frozen=True)
+class SaveBlend:
+    index: int
+    file: Path
+
+
+Task = RenderShot | SaveBlend

@@ -1,0 +1,60 @@
+"""Which split and person each shot gets. Neither depends on how many shots there are."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import count
+
+from synthgen.config.schema import Config
+
+
+@dataclass(frozen=True)
+class ShotPlan:
+    index: int
+    split: str
+    identity: int
+
+
+def plan_shot(config: Config, index: int) -> ShotPlan:
+    shares = _shares(config.splits)
+    split, turn = _deal(shares, index)
+    pool = config.people.identities
+    places = _people(shares, pool)[split]
+    return ShotPlan(index, split, _scattered(places[turn % len(places)], pool))
+
+
+def _scattered(place: int, pool: int) -> int:
+    """A shuffle that spreads any run evenly over the pool, whose start holds the user's models."""
+    stride = next(n for n in count(round(0.618 * pool)) if math.gcd(n, pool) == 1)
+    return place * stride % pool
+
+
+def _shares(weights: Mapping[str, float]) -> dict[str, Fraction]:
+    """Largest first. Decimal fractions keep 0.9 and 0.1 at exactly nine to one."""
+    names = sorted(weights, key=lambda name: (-weights[name], name != "train", name))
+    return {name: Fraction(str(weights[name])) for name in names}
+
+
+def _deal(shares: dict[str, Fraction], index: int) -> tuple[str, int]:
+    """The split of the shot with this index, and how many earlier shots that split has."""
+    remaining = sum(shares.values())
+    for name, share in shares.items():
+        before, after = (
+            math.floor(n * share / remaining + Fraction(1, 2)) for n in (index, index + 1)
+        )
+        if index == 0 or (after > before and before > 0):
+            return name, before
+        index -= max(before, 1)
+        remaining -= share
+    raise AssertionError("the last split takes every shot that reaches it")
+
+
+def _people(shares: dict[str, Fraction], pool: int) -> dict[str, range]:
+    """Each split's run of the pool: its share, and at least one."""
+    runs, end, remaining = {}, pool, sum(shares.values())
+    for position, name in reversed(list(enumerate(shares))):
+        size = min(max(round(end * shares[name] / remaining), 1), end - position)
+        runs[name] = range(end - size, end)
+        end, remaining = end - size, remaining - shares[name]
+    return runs

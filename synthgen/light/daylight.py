@@ -1,0 +1,80 @@
+"""A shot's place, time and weather, and the light that follows from them."""
+
+import datetime as dt
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from astral import Observer
+from astral.sun import zenith_and_azimuth
+
+from synthgen.config.light import LightOptions
+from synthgen.config.values import draw
+from synthgen.light.lighting import Sky
+from synthgen.seeds import Seed
+
+_NIGHT_BELOW_DEG = -6  # the end of civil twilight
+_ATTEMPTS = 300
+_DAY_SECONDS = 86_400
+
+
+@dataclass(frozen=True)
+class Daylight:
+    latitude: float
+    longitude: float
+    moment: dt.datetime
+    turbidity: float
+    overcast: float
+
+    @cached_property
+    def sky(self) -> Sky:
+        observer = Observer(self.latitude, self.longitude)
+        zenith, azimuth = zenith_and_azimuth(observer, self.moment.astimezone(dt.UTC))
+        return Sky(np.radians(azimuth), np.radians(90 - zenith), self.turbidity, self.overcast)
+
+    @property
+    def is_night(self) -> bool:
+        return bool(np.degrees(self.sky.sun_elevation) < _NIGHT_BELOW_DEG)
+
+    @property
+    def season(self) -> str:
+        """What people dress for. Away from the equator, late January is coldest or warmest."""
+        cold = np.cos(2 * np.pi * (self.moment.timetuple().tm_yday - 25) / 365)
+        chill = cold * np.clip(self.latitude / 40, -1, 1) + (abs(self.latitude) - 40) / 60
+        return "winter" if chill > 0.55 else "summer" if chill < -0.45 else "mild"
+
+    @property
+    def attributes(self) -> dict[str, Any]:
+        return {
+            "night": self.is_night,
+            "latitude": self.latitude,
+            "longitude": self.longitude,
+            "local_time": self.moment.isoformat(),
+            "sun_azimuth_deg": float(np.degrees(self.sky.sun_azimuth)),
+            "sun_elevation_deg": float(np.degrees(self.sky.sun_elevation)),
+            "turbidity": self.turbidity,
+            "overcast": self.overcast,
+        }
+
+
+def sample_daylight(seed: Seed, options: LightOptions) -> Daylight:
+    place, weather, clock = (seed.stream(name) for name in ("place", "weather", "clock"))
+    latitude, longitude = draw(place, options.latitude), draw(place, options.longitude)
+    first, last = options.date
+    date = first + dt.timedelta(int(place.integers((last - first).days + 1)))
+    hours = round(longitude / 15) if options.utc_offset_hours is None else options.utc_offset_hours
+    midnight = dt.datetime.combine(date, dt.time(), dt.timezone(dt.timedelta(hours=hours)))
+    turbidity = float(weather.uniform(2.2, 4.5))
+    # Skies are more often nearly clear or nearly covered than in between.
+    overcast = float(np.interp(weather.beta(0.45, 0.8), [0, 1], options.overcast))
+    wants_night = seed.stream("night").random() < options.night
+    start, end = (3600 * time.hour + 60 * time.minute + time.second for time in options.time)
+    for _ in range(_ATTEMPTS):
+        second = (start + int(clock.integers((end - start) % _DAY_SECONDS + 1))) % _DAY_SECONDS
+        daylight = Daylight(
+            latitude, longitude, midnight + dt.timedelta(seconds=second), turbidity, overcast
+        )
+        if daylight.is_night == wants_night:
+            break
+    return daylight
