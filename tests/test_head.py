@@ -144,6 +144,15 @@ def test_long_hair_turns_with_the_head_above_and_stays_on_the_back_below():
     assert np.median(moves[heights < body.skeleton.at("neck")[2] - 0.05]) < 0.01
 
 
+@pytest.mark.parametrize("name", PEOPLE)
+def test_hair_tied_at_the_nape_does_not_cross_the_face(name):
+    body, _ = person(name)
+    between_eyes = body.skeleton.at("left_eyeball") * [0, 1, 1]
+    high_hat = replace(BARE, hat_line=HatLine(between_eyes + 0.08 * Z, Z))
+    offsets = hair(name, "bun", high_hat).mesh.vertices - between_eyes
+    assert offsets[offsets[:, 2] < 0.02, 1].max() < -0.005
+
+
 def test_balding_bares_the_top_and_keeps_the_back():
     body, _ = person("obese man")
     centre = body.skeleton.at("left_eyeball") * [0, 1, 1] - 0.07 * Y

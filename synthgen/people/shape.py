@@ -40,6 +40,7 @@ _BY_SEX = {
         "nose/nose-scale-vert-decr": 0.12,
         "eyebrows/eyebrows-trans-up": 0.2,
         "eyes/?-eye-scale-incr": 0.3,
+        "eyes/?-eye-height2-incr": 0.1,
         "mouth/mouth-upperlip-volume-incr": 0.3,
         "mouth/mouth-lowerlip-volume-incr": 0.25,
         "mouth/mouth-scale-horiz-incr": 0.15,
@@ -48,7 +49,8 @@ _BY_SEX = {
     },
     "male": {
         "chin/chin-prominent-incr": 0.15,
-        "eyes/?-eye-scale-incr": 0.12,
+        "eyes/?-eye-scale-incr": 0.15,
+        "eyes/?-eye-height2-incr": 0.2,
         "mouth/mouth-scale-horiz-incr": 0.25,
     },
 }

@@ -30,7 +30,8 @@ def combed_hair(
     if cut.top > 15:
         under.append(_edging(rng, scalp, looks, cut, tie))
     if cut.ringlets:
-        under.append(coiled_mass(rng, scalp, looks, 0.5 * cut.volume, 0.3 * cut.volume, rings=22))
+        mass = coiled_mass(rng, scalp, looks, 0.3 * cut.volume, 0.2 * cut.volume, rings=22)
+        under.append(mass.tinted(rng.uniform(0.2, 0.8, (len(mass.vertices), 1))))
     left = triangles - sum(len(mesh.faces) for mesh in under)
     return join(_outer_locks(rng, scalp, looks, cut, left, tie), *under)
 
@@ -42,9 +43,8 @@ def _edging(
     roots = edge_roots(rng, scalp, looks, 900)
     short = replace(cut, top=20, sides=min(cut.sides, 24), hem=0, fringe=False, mess=0.14)
     paths = scalp.skull.lay(comb(rng, scalp, looks, short, roots, 2, tie), np.array([0.4, 1.8]))
-    widths = np.outer(
-        lerp(0.9, 4.5, smoothstep(0, 11, roots.depths)), [0.7, 0.7 if cut.top > 60 else 0.3]
-    )
+    tip = 1 if cut.top > 60 else 0.4  # Under longer hair, the tips are hidden.
+    widths = np.outer(lerp(0.6, 3.2, smoothstep(0, 11, roots.depths)), [1, tip])
     return locks(paths, outward(paths), widths, rng.uniform(0.5, 0.85, (len(paths), 1)))
 
 
@@ -71,12 +71,8 @@ def _outer_locks(
     layers = (0.55 * roots.by_clump(rng.random(count)) + 0.45 * rng.random(count))[:, None]
     is_wisp = rng.random((count, 1)) < 0.14
     heights = _heights(cut, roots, paths, layers, tie)
-    heights += (
-        is_wisp
-        * rng.uniform(0, 0.5 * cut.volume, (count, 1))
-        * along
-        * (1 if cut.hem else on_top(paths))
-    )
+    flyaway = is_wisp * rng.uniform(0, 0.5 * cut.volume, (count, 1)) * along
+    heights += flyaway if cut.hem else flyaway * on_top(paths)
     paths = _waved(rng, scalp, cut, roots, paths, heights)
 
     facing = outward(paths) + 0.14 * rng.normal(size=(count, 1, 3))
@@ -86,7 +82,9 @@ def _outer_locks(
 
 def _widths(cut: Cut, roots: Roots, paths: Array, layers: Array, is_wisp: Array) -> Array:
     broadest = float(np.interp(cut.top, [7, 25, 70, 260, 480], [2.6, 4.2, 6.5, 10, 15]))
-    widths = broadest * lerp(1.3, 0.35, layers) * (0.62 if cut.ringlets and cut.hem else 1)
+    if cut.ringlets:
+        broadest = 0.22 * cut.wavelength + 1
+    widths = broadest * lerp(1.3, 0.35, layers)
     widths = np.where(is_wisp, 0.16 * broadest, widths)
     widths = widths * lerp(0.4, 1, smoothstep(0, 12, roots.depths[:, None] + 0.4 * _run(paths)))
     return widths * taper(paths.shape[1], 0.3 if cut.top > 200 else 0.55)
@@ -101,14 +99,15 @@ def _shades(rng: np.random.Generator, roots: Roots, layers: Array, along: Array)
 def roped_hair(rng: np.random.Generator, scalp: Scalp, looks: Looks, cut: Cut) -> Mesh:
     """Locs, or finer braids if the cut is tidy."""
     steps, sides = 12, 3
-    roots = plant(rng, scalp, looks, 180, 1)
+    roots = plant(rng, scalp, looks, 160, 1)
     count = len(roots.points)
     paths = hang(rng, scalp, looks, cut, roots, steps)
     layers = rng.random((count, 1))
     paths = _waved(rng, scalp, cut, roots, paths, 2 + _heights(cut, roots, paths, layers, None))
     widths = (7 + 11 * cut.mess) * rng.uniform(0.85, 1.15, (count, steps))
     widths *= np.interp(np.arange(steps), [0, 1, steps - 2, steps - 1], [0.7, 1, 1, 0.45])
-    return locks(paths, outward(paths), widths, lerp(0.7, 1.4, layers), sides)
+    ropes = locks(paths, outward(paths), widths, lerp(0.7, 1.4, layers), sides)
+    return join(ropes, _edging(rng, scalp, looks, cut, None))
 
 
 def _steps(cut: Cut) -> int:
@@ -138,9 +137,8 @@ def _heights(cut: Cut, roots: Roots, paths: Array, layers: Array, tie: Array | N
     if cut.hem:
         beside_face = smoothstep(15, 70, np.abs(bearing(paths)))
         fullness = lerp(0.75, 1.25, smoothstep(830, 690, paths[..., 2]))
-        return 0.8 + body * fullness * lerp(
-            0.55, 1, np.maximum(beside_face, smoothstep(790, 830, paths[..., 2]))
-        )
+        off_the_brow = np.maximum(beside_face, smoothstep(790, 830, paths[..., 2]))
+        return 0.8 + body * fullness * lerp(0.55, 1, off_the_brow)
     top = on_top(roots.points)[:, None]
     edge = lerp(0.35, 1, smoothstep(0, 25, roots.depths[:, None]))
     sides = min(1, 0.25 + cut.sides / 55) * edge if tie is None else 0.7

@@ -80,10 +80,12 @@ def comb(
     trail = [roots.points]
     for _ in range(fine):
         here = trail[-1]
-        flow = _flow(cut, looks, roots.points, here) if tie is None else tie - here
+        flow = _flow(cut, looks, roots.points, here) if tie is None else _drawn_to(tie, here)
         trail.append(scalp.skull.lay(_advanced(here, flow, stray, lengths / fine)))
     trails = np.stack(trail, axis=1)
     hems = np.interp(np.abs(bearing(trails)), *_SHORT_HEM) + 8 * _ragged(rng, roots)
+    if cut.ringlets:  # Curls spring up off the brow.
+        hems += 26 * smoothstep(70, 110, trails[..., 1])
     room = trails[..., 2] - hems if tie is None else norm(trails - tie) - 12
     return _trimmed(trails, room, np.linspace(0, 1, steps))
 
@@ -119,7 +121,8 @@ def hang(
 
 def _stray(rng: np.random.Generator, cut: Cut, roots: Roots) -> Array:
     together, alone = rng.normal(size=(2, len(roots.points)))
-    return cut.mess * (roots.by_clump(together) + 0.4 * alone)
+    tamed = lerp(0.5, 1, smoothstep(0, 25, roots.depths))
+    return cut.mess * tamed * (roots.by_clump(together) + 0.4 * alone)
 
 
 def _ragged(rng: np.random.Generator, roots: Roots) -> Array:
@@ -140,12 +143,20 @@ def _flow(cut: Cut, looks: Looks, roots: Array, points: Array) -> Array:
     sideways = np.sign(roots[:, :1] - looks.parting) * X
     parted = lerp(radial, sideways, smoothstep(-5, 45, points[:, 1:2]))
     swept = unit(points - _BROW) * [0.3, 1, 1] - 0.3 * Y
-    flow = unit(cut.radial * radial + cut.parted * parted + cut.swept * swept)
+    # Combed forward, a receding hairline would hang in strips.
+    receding = 3 * smoothstep(0.05, 0.25, looks.balding) * smoothstep(20, 70, points[:, 1:2])
+    flow = unit(cut.radial * radial + cut.parted * parted + (cut.swept + receding) * swept)
     low = smoothstep(815, 745, points[:, 2:])
     if cut.hem:
         return lerp(flow, -Z, low)
     # At the sides, short hair lies down and back.
     return lerp(flow, -Z - (0.45 + cut.swept) * Y * (points[:, 1:2] > 0), 0.85 * low)
+
+
+def _drawn_to(tie: Array, points: Array) -> Array:
+    """Back over the ears first, since the shortest way to a low tie would cross the face."""
+    raised = max(800 - tie[2], 0) * smoothstep(15, 85, points[:, 1:2])
+    return tie + raised * Z - points
 
 
 def _trimmed(trails: Array, room: Array, shares: Array) -> Array:

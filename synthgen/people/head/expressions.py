@@ -29,9 +29,9 @@ FACE_UNITS = tuple(unit for name in _CENTRAL + _PAIRED for unit in _units(name))
 
 EXPRESSIONS = {
     "neutral": _face(eyeBlink=0.04, mouthSmile=0.13),
-    "smile": _face(mouthSmile=0.75, mouthUpperUp=0.3, jawOpen=0.05, eyeSquint=0.35),
-    "laugh": _face(mouthSmile=0.9, mouthUpperUp=0.5, jawOpen=0.28, eyeSquint=0.7),
-    "frown": _face(browDown=0.8, mouthFrown=0.5, eyeSquint=0.3),
+    "smile": _face(mouthSmile=0.75, mouthUpperUp=0.42, jawOpen=0.09, eyeSquint=0.15),
+    "laugh": _face(mouthSmile=0.9, mouthUpperUp=0.5, jawOpen=0.28, eyeSquint=0.4),
+    "frown": _face(browDown=0.65, mouthFrown=0.5, eyeSquint=0.3),
     "surprise": _face(browInnerUp=0.8, browOuterUp=0.7, eyeWide=0.5, jawOpen=0.3),
     "talk": _face(jawOpen=0.22, mouthFunnel=0.15, mouthUpperUp=0.2, browInnerUp=0.2),
     "squint": _face(eyeSquint=0.8, eyeBlink=0.2, browDown=0.5, mouthUpperUp=0.15),
@@ -51,7 +51,7 @@ _ODDS = {
     "surprise": 1,
     "yawn": 1,
 }
-_RESTLESSNESS = {"mouthSmile": 0.15, "browInnerUp": 0.15, "eyeSquint": 0.15, "jawOpen": 0.03}
+_RESTLESSNESS = {"mouthSmile": 0.15, "browInnerUp": 0.15, "eyeSquint": 0.1, "jawOpen": 0.03}
 
 
 def sample_expression(rng: np.random.Generator) -> tuple[str, dict[str, float]]:

@@ -20,8 +20,8 @@ _ROUND_HAIRLINE = (
 )  # fmt: skip
 # Bare spheres that grow as a man balds: centre, the stage they start at, and their last radius.
 _BALD_PATCHES = (
-    ((42, 124, 808), 0.0, 48),
-    ((0, 130, 822), 0.2, 62),
+    ((40, 126, 800), 0.0, 56),
+    ((0, 144, 788), 0.05, 88),
     ((0, 8, 846), 0.35, 72),
     ((0, 72, 856), 0.55, 92),
 )
@@ -35,7 +35,7 @@ def scalp_depth(looks: Looks, points: Array) -> Array:
     for centre, start, radius in _BALD_PATCHES:
         if looks.balding > start:
             reach = radius * ((looks.balding - start) / (1 - start)) ** 0.6
-            depth = np.minimum(depth, 0.6 * (norm(folded(points) - centre) - reach))
+            depth = np.minimum(depth, 0.45 * (norm(folded(points) - centre) - reach))
     return depth
 
 
@@ -56,7 +56,7 @@ def beard_cover(beard: Beard, points: Array) -> Array:
 def brow_cover(brows: Brows, points: Array) -> Array:
     x, y, z = folded(points).T
     rise = np.interp(x, [9, 22, 34, 43, 51, 59], [-0.3, 0.45, 0.9, 1, 0.45, -0.6])
-    middle = 727 + brows.height + rise * brows.arch - 3 * smoothstep(42, 60, x)
+    middle = 727 + brows.height + rise * brows.arch - 4.5 * smoothstep(32, 60, x)
     half = brows.thickness / 2 * np.interp(x, [8, 16, 38, 50, 59], [0.8, 1, 0.95, 0.6, 0.25])
     across = smoothstep(1.2, -1.4, np.abs(z - middle) - half)
     return across * smoothstep(6, 17, x) * smoothstep(60, 49, x) * (y > 100) * brows.density

@@ -12,7 +12,7 @@ from synthgen.people.head.styles import BEARDS, CUTS
 from synthgen.people.head.tied import tied_hair
 from synthgen.surfaces.materials import Hair
 
-_TRIANGLES = 11_500
+_TRIANGLES = 11_800
 _LONG_TRIANGLES = 15_000
 
 

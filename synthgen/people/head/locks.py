@@ -46,9 +46,9 @@ def locks(
 
 
 def taper(steps: int, tip: float = 0.5) -> Array:
-    """(steps,) widths that swell from the root, and narrow over the last `tip` of the length."""
+    """(steps,) widths that swell a little, then narrow over the last `tip` of the length."""
     return np.interp(
-        np.linspace(0, 1, steps), [0, min(0.15, 1 - tip), 1 - tip, 1], [0.45, 1, 1, 0.06]
+        np.linspace(0, 1, steps), [0, min(0.15, 1 - tip), 1 - tip, 1], [0.75, 1, 1, 0.06]
     )
 
 

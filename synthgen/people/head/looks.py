@@ -36,7 +36,7 @@ _HAIR_ODDS: dict[str, dict[str, float]] = {
     "asian": {"black": 7, "dark_brown": 3},
     "european": dict(zip(HAIR_COLOURS, (1, 5, 5, 4, 4, 0.8, 0.7))),
 }
-_DYES = {"brown": 3, "light_brown": 2, "blond": 1.5, "auburn": 2, "dark_brown": 3}
+_DYES = {"brown": 4, "light_brown": 1, "blond": 0.5, "auburn": 2}
 _EYE_ODDS: dict[str, dict[str, float]] = {
     "african": {"dark_brown": 4, "brown": 1},
     "asian": {"dark_brown": 3, "brown": 1},
@@ -134,7 +134,7 @@ def sample_looks(seed: Seed, traits: Traits) -> Looks:
         eye_colour=pick(face, _EYE_ODDS[lineage]),
         brows=_brows(face, traits.age, is_man),
         hair_style=_hair_style(hair, traits, lineage == "african", balding),
-        hair_colour=pick(hair, _DYES) if is_dyed else natural,
+        hair_colour=pick(hair, _DYES | _HAIR_ODDS[lineage]) if is_dyed else natural,
         hair_shade=hair.uniform(0.8, 1.2),
         natural_colour=natural,
         grey=0.0 if is_dyed else float(smoothstep(40, 84, traits.age * hair.uniform(0.8, 1.2))),

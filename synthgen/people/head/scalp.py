@@ -31,7 +31,8 @@ _STEP_MM = 4.5  # between its rows below
 _DOME_ROWS = 90 // _STEP_DEG
 _ROWS = _DOME_ROWS + 80
 _FAR = 260  # from the core, where rays start inwards
-_TUCK = 0.08  # how far hanging hair comes back in, for each millimetre that it falls
+# By bearing, how far hanging hair comes back in for each millimetre that it falls.
+_TUCK = ((45, 70), (0.6, 0.08))
 _EAR_LOBES = 680
 _WAIST = 370  # below the longest hair
 
@@ -140,7 +141,8 @@ class Scalp:
         )
         radii = np.maximum(_FAR - hits.distance, 0).reshape(_ROWS, -1)
         hanging = ndimage.maximum_filter(radii[_DOME_ROWS:], 3, mode="nearest")
-        fall = _TUCK * _STEP_MM * np.arange(len(hanging))[:, None]
+        tuck = np.interp(np.abs(np.arange(-180, 181, _STEP_DEG)), *_TUCK)
+        fall = np.outer(_STEP_MM * np.arange(len(hanging)), tuck)
         bridged = np.vstack([radii[:_DOME_ROWS], np.maximum.accumulate(hanging + fall) - fall])
         smooth = ndimage.gaussian_filter(bridged, 2, mode=("nearest", "wrap"))
         return Envelope(np.maximum(smooth, radii))
@@ -159,7 +161,7 @@ class Scalp:
         for _ in range(2):  # Pressing a point can carry it over the line.
             free = np.maximum(-self.above_hat_line(points) - 8, 0)
             heights = self.skull.height(points)
-            excess = np.maximum(heights - room - 0.6 * free - 0.01 * free**2, 0)
+            excess = np.maximum(heights - room - 0.6 * free - 0.03 * free**2, 0)
             points = points - outward(points) * excess[..., None]
         return points
 

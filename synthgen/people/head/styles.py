@@ -26,7 +26,7 @@ class Cut:
 
 
 _LONG = Cut(top=480, sides=480, hem=470, volume=13, parted=1, swept=0.35, mess=0.08)
-_TIED = Cut(top=260, sides=260, volume=7, mess=0.06)
+_TIED = Cut(top=260, sides=260, volume=10, mess=0.1)
 
 CUTS = {
     "bald": Cut("shaved", shade=0.16),
@@ -39,8 +39,8 @@ CUTS = {
     "messy": Cut(top=52, sides=30, volume=11, lift=10, radial=1, mess=0.65),
     "pixie": Cut(top=85, sides=38, volume=13, lift=2, radial=0.7, parted=1, mess=0.2),
     "short_curls": Cut(
-        top=48, sides=32, volume=17, lift=4, radial=0.3, swept=0.5, parted=0.5, mess=0.9,
-        wave=4.5, wavelength=26, ringlets=True,
+        top=42, sides=40, volume=16, lift=4, radial=0.6, swept=0.3, parted=0.3, mess=1.3,
+        wave=4.5, wavelength=22, ringlets=True,
     ),
     "bob": replace(_LONG, hem=645, volume=14),
     "fringed_bob": replace(_LONG, hem=635, volume=13, fringe=True),
@@ -55,7 +55,7 @@ CUTS = {
     "short_coils": Cut("coiled", top=11, sides=4),
     "cornrows": Cut("cornrows", shade=0.62),
     "braids": replace(_LONG, kind="roped", hem=510, swept=0.7),
-    "locs": replace(_LONG, kind="roped", hem=620, volume=15, mess=0.3, swept=0.7, wave=2),
+    "locs": replace(_LONG, kind="roped", hem=615, volume=15, mess=0.3, swept=0.7, wave=2),
 }  # fmt: skip
 
 

@@ -20,7 +20,7 @@ _STEPS = 12
 def tied_hair(
     rng: np.random.Generator, scalp: Scalp, looks: Looks, cut: Cut, triangles: int
 ) -> Mesh:
-    level = 700 if scalp.attire.hat_line else rng.choice([705, 740, 790, 830])
+    level = 680 if scalp.attire.hat_line else rng.choice([705, 740, 790, 830])
     tie = scalp.skull.lay(np.array([[0, CENTRE[1] - 80, level]]))[0]
     gathered = _ponytail(rng, scalp, tie) if cut.tie == "ponytail" else _bun(rng, tie)
     return join(combed_hair(rng, scalp, looks, cut, triangles - len(gathered.faces), tie), gathered)
@@ -33,9 +33,9 @@ def _ponytail(rng: np.random.Generator, scalp: Scalp, tie: Array) -> Mesh:
     spine = spline([tie - 3 * out, tie + 15 * out, bend, *fall], 40)
     along = np.outer(rng.uniform(0.65, 1, _LOCKS), np.linspace(0, 1, _STEPS))
     girth = np.interp(along, [0, 0.12, 0.4, 0.7, 1], [14, 9, 22, 20, 9]) * rng.uniform(0.85, 1.2)
-    spine = scalp.drape.lay(
-        spine, np.maximum(scalp.drape.height(spine), np.linspace(-20, 100, 40).clip(None, 20))
-    )
+    # Past the tie, it hangs clear of the neck and the collar.
+    clearance = np.interp(np.linspace(0, 1, len(spine)), [0, 0.33], [-20, 20])
+    spine = scalp.drape.lay(spine, np.maximum(scalp.drape.height(spine), clearance))
     index = (along * (len(spine) - 1)).round().astype(int)
     frames = basis(np.gradient(spine, axis=0), X)[index]
     angle = rng.uniform(0, 2 * np.pi, (_LOCKS, 1)) + rng.normal(0.5, 0.5, (_LOCKS, 1)) * along
