@@ -1,0 +1,181 @@
+"""Trousers, shorts and skirts."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from synthgen.geometry.curves import oval, spline
+from synthgen.geometry.vectors import Array, lerp, smoothstep
+from synthgen.people.wardrobe import folds
+from synthgen.people.wardrobe.cloth import Cloth, above, opposite, outside
+from synthgen.people.wardrobe.form import Form
+from synthgen.people.wardrobe.garments import Bottom
+from synthgen.people.wardrobe.panel import Panel, box, shield
+from synthgen.people.wardrobe.tube import DIRECTIONS, Rings, bridged, hanging, softened
+
+_WAISTBAND = 0.04
+_BELT, _BUCKLE, _THREAD = (0.022, 0.014, 0.01), (0.4, 0.38, 0.33), (0.3, 0.19, 0.08)
+_MIRRORED = -np.arange(len(DIRECTIONS))  # the direction opposite each, left for right
+
+
+def hem_height(form: Form, bottom: Bottom) -> float:
+    return float(lerp(form.crotch, form.height("right_ankle") + 0.004, bottom.length))
+
+
+def trousers(form: Form, bottom: Bottom, seated: bool) -> Cloth:
+    """Cut as a tailor does: each leg runs up to the waist, and the two meet in a centre seam."""
+    hem, rings = hem_height(form, bottom), _leg_rings(form, bottom)
+    uv = rings.flat(rings.points[..., 2])
+    leg = rings.cloth(uv).cut(above(hem - 0.02), lambda points: points[:, 0] + 0.02)
+    panel = Panel(leg, bottom.textile, "leg")
+    _crease_leg(panel, form, bottom, uv, seated)
+    _sew_leg(panel, form, bottom, uv)
+    _sew_hips(panel, form, bottom, rings, uv)
+    leg = panel.finish()
+    x, y, z = leg.points.T
+    # Thick thighs press together; only above the crotch does the cloth cross the middle.
+    leg = leg.at(np.column_stack([np.where(z < form.crotch - 0.035, x.clip(0.002), x), y, z]))
+    leg = leg.cut(above(hem), outside(above(form.waist)), lambda points: points[:, 0])
+    x, _, z = leg.points.T
+    shared = 0.5 * smoothstep(0.04, 0, x) * smoothstep(-0.1, -0.05, z - form.crotch)
+    leg = replace(leg, weights=lerp(leg.weights, opposite(leg.weights), shared[:, None]))
+    return leg.hemmed(0.004, sealed=True, where=lambda points: points[:, 0] - 1e-3).paired()
+
+
+def _leg_rings(form: Form, bottom: Bottom) -> Rings:
+    leg = form.leg
+    z = leg.stations[:, None]
+    both = np.maximum(leg.reach, (leg.reach + leg.drift)[:, _MIRRORED] - leg.drift)
+    snug = lerp(leg.reach, both, smoothstep(-0.035, 0.09, z - form.crotch) ** 2)
+    loose = smoothstep(form.waist - 0.03, form.crotch - 0.05, z)
+    reach = bridged(softened(snug), 2) + 0.004 + 0.6 * bottom.ease * loose
+    if bottom.flare:
+        thigh, ankle = np.interp([0.15 - form.crotch, -0.13], -leg.stations, snug.mean(axis=1))
+        knee = lerp(ankle + bottom.flare, thigh + bottom.ease, 0.42)
+        levels = [0.1, form.height("right_knee"), form.crotch - 0.15]
+        cone = np.interp(z, levels, [ankle + bottom.flare, knee, thigh + 0.6 * bottom.ease])
+        reach = np.maximum(reach, cone * smoothstep(0.05, -0.12, z - form.crotch))
+        reach = np.maximum(reach, hanging(leg, reach, 0.22 + 3 * (z[:, 0] > form.crotch - 0.08)))
+    if bottom.cuffed:
+        reach = lerp(reach, snug + 0.005, smoothstep(0.08, 0.04, z - hem_height(form, bottom)))
+    return leg.rings(softened(reach, 0.8, 0.7))
+
+
+def _around(uv: Array, share: float, height: float) -> Array:
+    """The place at a height, a `share` of the way round: 0.25 is the front and 0.75 the back."""
+    column = uv[::-1, round(share * (uv.shape[1] - 1))]
+    return np.array([np.interp(height, column[:, 1], column[:, 0]), height])
+
+
+def _crease_leg(panel: Panel, form: Form, bottom: Bottom, uv: Array, seated: bool) -> None:
+    depth, width = 0.002 + 0.28 * bottom.ease, 0.013
+    knee, crotch = form.height("right_knee"), form.crotch
+    folds.crumple(panel, 0.35 * depth)
+    whiskers = np.linspace(-0.35, 0.6, 5 if seated else 3)
+    folds.radiate(panel, _around(uv, 0.14, crotch + 0.02), whiskers, (0.2, 0.65 * width, depth))
+    folds.radiate(panel, _around(uv, 0.92, crotch - 0.04), [3.0, 3.4, 3.9], (0.18, width, depth))
+    hollow = _around(uv, 0.75, knee)
+    folds.scatter(panel, 5, hollow, (0.02, 0.06), 0, (0.17, 0.8 * width, depth))
+    folds.radiate(panel, hollow, [2.3, 2.8, 3.4, 4.0], (0.19, width, 1.2 * depth))
+    folds.scatter(panel, 3, _around(uv, 0.2, knee), (0.03, 0.1), 0, (0.14, width, 0.7 * depth), 0.5)
+    folds.scatter(panel, 6, (0, crotch - 0.16), (0.2, 0.07), -1.0, (0.26, 1.7 * width, depth))
+    folds.scatter(panel, 5, (0, knee - 0.18), (0.15, 0.04), 1.4, (0.3, 1.7 * width, 1.3 * depth))
+    folds.scatter(panel, 10, (0, 0.17), (0.15, 0.07), 0, (0.14, width, 1.4 * depth), 0.5)
+    if seated:
+        folds.radiate(panel, (-0.1, crotch + 0.08), [-1.0, -0.55, -0.1], (0.2, width, depth))
+    panel.relief *= smoothstep(-0.02, -0.09, panel.v - form.waist)
+    if bottom.textile.weave == "denim":
+        wear = 0.45 * bottom.textile.repeat
+        for share, height, length in (
+            (0.27, crotch - 0.17, 0.22),
+            (0.25, knee, 0.1),
+            (0.72, crotch + 0.04, 0.08),
+        ):
+            u, v = _around(uv, share, height).tolist()
+            worn = np.exp(-(((panel.u - u) / 0.06) ** 2)) * np.exp(-(((panel.v - v) / length) ** 2))
+            panel.shade *= 1 + wear * worn
+
+
+def _sew_leg(panel: Panel, form: Form, bottom: Bottom, uv: Array) -> None:
+    hem = hem_height(form, bottom)
+    panel.seam([(0, 0), (0, form.waist)], 0.7)
+    panel.seam(uv[:, 1], 0.6)
+    if bottom.cuffed:
+        panel.ribbing(hem - 0.02, hem + 0.05)
+        panel.line(
+            [(0.008, hem + 0.05), (0.008, form.waist - _WAISTBAND)], bottom.textile.contrast, 0.005
+        )
+    else:
+        panel.seam_across(hem + 0.02, 0.45)
+    if bottom.pockets == "slant":
+        for share in (0.25, 0.75):
+            pressed = np.interp(-panel.v, -uv[:, 0, 1], uv[:, round(share * (uv.shape[1] - 1)), 0])
+            ridge = np.maximum(1 - np.abs(panel.u - pressed.astype(np.float32)) / 0.012, 0)
+            panel.relief += 0.002 * ridge * smoothstep(0, -0.1, panel.v - form.crotch)
+    if bottom.pockets == "cargo":
+        pocket = box(0, form.crotch - 0.06, 0.15, 0.17)
+        panel.patch(pocket)
+        panel.seam(box(0, form.crotch - 0.06, 0.156, 0.05)[1:], 1.0)
+        panel.relief += (
+            0.006
+            * smoothstep(0.08, 0.065, np.abs(panel.u))
+            * smoothstep(0.09, 0.075, np.abs(panel.v - pocket[:, 1].mean()))
+        )
+
+
+def _sew_hips(panel: Panel, form: Form, bottom: Bottom, rings: Rings, uv: Array) -> None:
+    band = form.waist - _WAISTBAND
+    panel.seam_across(band, 0.8)
+    if bottom.pockets == "none":
+        return
+    row = np.argmax(rings.points[:, 0, 2] < band)
+    half = uv.shape[1] // 2
+    x = np.maximum.accumulate(rings.points[row, : half + 1, 0])
+    fly = np.interp(0, x, uv[row, : half + 1, 0])
+    seat = np.interp(
+        0, np.maximum.accumulate(rings.points[row, :half:-1, 0]), uv[row, -2:half:-1, 0]
+    )
+    panel.seam([(fly + 0.018, band), (fly + 0.016, band - 0.11), (fly, band - 0.135)], 0.5)
+    if bottom.pockets == "jeans":
+        mouth = spline([(-0.105, band), (-0.08, band - 0.055), (0, band - 0.075)], 8)
+        panel.seam(mouth, 1.0)
+        panel.line(mouth - [0.004, 0.005], lerp(bottom.textile.colour, _THREAD, 0.5))
+        panel.seam([(0, band - 0.02), (seat + 0.02, band - 0.055)])
+        panel.patch(shield(0.55 * seat, band - 0.065, 0.125, 0.135))
+    else:
+        panel.seam([(-0.045, band), (-0.002, band - 0.15)], 1.0)
+        panel.patch(box(0.55 * seat, band - 0.06, 0.12, 0.012))
+    if bottom.belted:
+        panel.band(band + 0.004, form.waist - 0.005, _BELT)
+        panel.fill(box(fly, form.waist - 0.003, 0.05, 0.034), _BUCKLE)
+        panel.fill(box(fly, form.waist - 0.009, 0.036, 0.022), _BELT)
+    else:
+        panel.fill(oval(0.016, 0.016) + np.array([fly, band + 0.02]), _BUCKLE)
+    for u in (0.6 * fly, 0.02, 0.65 * seat):
+        loop = box(u, form.waist, 0.012, _WAISTBAND + 0.008)
+        panel.fill(loop, bottom.textile.colour)
+        panel.patch(loop)
+
+
+def skirt(form: Form, bottom: Bottom) -> Cloth:
+    """Each side follows the leg inside it, so it lies over the lap of someone seated."""
+    torso, hem = form.torso, hem_height(form, bottom)
+    z = torso.stations[:, None]
+    fall = np.maximum(form.crotch + 0.05 - z, 0)
+    snug = torso.reach + 0.005 + 0.008 * smoothstep(form.waist, form.crotch, z)
+    reach = hanging(torso, snug, 0.03 + 3.0 * (torso.stations > form.waist))
+    # The form stands with its legs apart, which already spreads the skirt sideways.
+    rings = torso.rings(softened(reach + bottom.flare * fall * (1 - 0.5 * DIRECTIONS[:, 1] ** 2)))
+    uv = rings.flat(z)
+    uv[..., 0] = uv[np.argmax(z < form.crotch), :, 0]
+    cloth = rings.cloth(uv).cut(above(hem), outside(above(form.waist)))
+    panel = Panel(cloth, bottom.textile, "skirt")
+    folds.crumple(panel, 0.001)
+    flutes = np.sqrt(panel.bolt.mottle(0.9, 0.035) ** 2 + 0.05)
+    panel.relief += flutes * (0.003 + 0.1 * bottom.flare) * smoothstep(form.waist, hem, panel.v)
+    panel.seam([(0, 0), (0, form.waist)], 0.5)
+    panel.seam_across(form.waist - 0.03, 0.7)
+    panel.seam_across(hem + 0.02, 0.3)
+    if bottom.belted:
+        panel.band(form.waist - 0.03, form.waist + 0.01, _BELT)
+    return panel.finish()
