@@ -12,7 +12,7 @@ from synthgen.surfaces.texture import Texture
 TINT = "tint"
 
 
-def add_node(tree: Any, kind: str, inputs: dict[str | int, Any], **settings: Any) -> Any:
+def add_node(tree: Any, kind: str, inputs: dict[Any, Any], **settings: Any) -> Any:
     """Adds a shader node. Each input is a constant or another node's output."""
     node = tree.nodes.new(f"ShaderNode{kind}")
     for name, value in settings.items():
@@ -89,7 +89,7 @@ def _closure(tree: Any, recipe: Opaque | Display, colour: Any) -> Any:
         return add_node(tree, "Emission", {"Color": colour, "Strength": recipe.radiance})
     if not (recipe.specular or recipe.metallic or recipe.sheen):
         return add_node(tree, "BsdfDiffuse", {"Color": colour})
-    inputs: dict[str | int, Any] = {
+    inputs = {
         "Base Color": colour,
         "Roughness": recipe.roughness,
         "Specular IOR Level": recipe.specular,

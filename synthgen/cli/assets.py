@@ -21,9 +21,8 @@ def list_assets() -> None:
     click.echo(f"Cache: {cache_folder()}")
     for asset in manifest().values():
         state = "cached" if is_fetched(asset) else "not cached"
-        click.echo(
-            f"\n{asset.name} ({asset.size_mb} MB, {'optional' if asset.optional else 'required'}, {state})"
-        )
+        need = "optional" if asset.optional else "required"
+        click.echo(f"\n{asset.name} ({asset.size_mb} MB, {need}, {state})")
         click.echo(f"  {asset.description}\n  Licence: {asset.licence}\n  Credit: {asset.credit}")
 
 

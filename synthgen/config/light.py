@@ -67,7 +67,7 @@ class LightOptions(Options):
         dt.date(2024, 1, 1),
         dt.date(2024, 12, 31),
     )
-    """Also decides the season that people dress for."""
+    """With the place and the time, it sets the sun."""
     time: Annotated[tuple[dt.time, dt.time], _span(_time, "time")] = (
         dt.time(0),
         dt.time(23, 59, 59),

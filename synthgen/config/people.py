@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field, PlainValidator, TypeAdapter, Valida
 from synthgen.config.values import ExistingPath, Options, Range, Weights, among, within
 
 ANCESTRIES = ("african", "asian", "european")
+SEASONS = ("summer", "mild", "winter")
 NAMED_PACKS = ("makehuman_system_assets",)  # in the manifest
 
 
@@ -58,6 +59,8 @@ class PeopleOptions(Options):
     """0 is frail and 1 is a bodybuilder."""
     face: Annotated[Range, within(0, 1)] = (0.4, 0.8)
     """How far the face's features stray from the average."""
+    season: Annotated[Weights, among(SEASONS)] = Field(dict.fromkeys(SEASONS, 1.0))
+    """What people dress for. It is drawn apart from `light`, so that light changes no label."""
     packs: Annotated[tuple[Pack, ...], BeforeValidator(_listed)] = ()
     """Folders or zips of MakeHuman assets, or `makehuman_system_assets` to download that pack."""
     packs_share: float = Field(0.5, ge=0, le=1)

@@ -41,7 +41,7 @@ class RenderOptions(Options):
 
 
 class Config(Options):
-    seed: int = Field(0, ge=0, lt=2**64)
+    seed: int = Field(0, ge=0, le=2**64 - 1)
     """The same seed gives the same dataset."""
     shots: int = Field(10, ge=1, le=1_000_000)
     """Configurations of person, car, light and camera. Raise it to extend a dataset."""

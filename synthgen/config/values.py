@@ -103,8 +103,10 @@ def locate(path: Any, info: ValidationInfo) -> Path:
     """The absolute path of a file or folder that the config names, which must exist."""
     if not isinstance(path, str | Path) or not str(path):
         raise ValueError(f"{path!r} is not a path")
-    in_file = info.context and not isinstance(path, CommandLineText)
-    found = ((info.context["folder"] if in_file else Path()) / Path(path).expanduser()).absolute()
+    folder = (
+        info.context["folder"] if info.context and not isinstance(path, CommandLineText) else ""
+    )
+    found = (Path(folder) / Path(path).expanduser()).absolute()
     if not os.path.exists(found):  # noqa: PTH110 (Path.exists raises for an overlong name)
         raise ValueError(f"{found} does not exist")
     return found

@@ -61,7 +61,7 @@ class StoredDataset:
             ) from None
         if version != FORMAT_VERSION:
             raise SynthgenError(
-                f"{self.root} has format {version}, and this synthgen reads format {FORMAT_VERSION}. Upgrade synthgen."
+                f"{self.root} has format {version}, not {FORMAT_VERSION}. Upgrade synthgen."
             )
         return header
 

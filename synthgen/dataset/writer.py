@@ -49,7 +49,7 @@ class ShotWriter:
 
 
 def encode_depth(depth: Array) -> tuple[Array, float]:
-    """16-bit steps and their size: a millimetre, doubled until the farthest hit fits. 0 is no hit."""
+    """16-bit steps and their size: a millimetre, doubled until every hit fits. 0 is no hit."""
     hit = np.isfinite(depth)
     metres = np.where(hit, depth, 0)
     scale = _FINEST_DEPTH * 2 ** np.ceil(np.log2(max(metres.max() / _FINEST_DEPTH / 65535, 1)))

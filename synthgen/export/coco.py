@@ -5,7 +5,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from synthgen.dataset.layout import StoredDataset, StoredShot, shot_path
+from synthgen.dataset.layout import StoredDataset, StoredShot
 from synthgen.export.files import JsonLists, claimed, link
 
 Record = dict[str, Any]
@@ -19,6 +19,7 @@ _OBJECT_FIELDS = (
     "category_id", "bbox", "area", "segmentation", "bbox_amodal", "visible_fraction", "truncation",
     "box_3d",
 )  # fmt: skip
+_IMAGES_PER_FOLDER = 1000
 _FOLDERS = {"image": "images", "panoptic": "panoptic", "depth": "depth"}
 
 
@@ -38,7 +39,7 @@ def export_coco(dataset: StoredDataset, out: Path) -> None:
 
 class _Split:
     def __init__(self, out: Path, name: str, header: Record) -> None:
-        self._out, self._name = out, name
+        self._out, self._name, self._counter = out, name, count()
         info = {"description": "synthgen", "version": header["fingerprint"][:12]}
         self._files = {
             task: JsonLists(
@@ -82,8 +83,8 @@ class _Split:
 
     def _link_files(self, shot: StoredShot, index: int, view: Record) -> dict[str, str]:
         """Each file's name below its split's folder. The last part of a name is unique too."""
-        camera, group, frame = view["files"]["image"].rpartition(".")[0].split("/")
-        stem = f"{shot_path(index)}/{group}/{index:06}_{frame}_{camera}"
+        group = next(self._counter) // _IMAGES_PER_FOLDER
+        stem = f"{group:04}/{index:06}_{view['frame']:05}_{view['camera']['name']}"
         names = {}
         for kind, folder in _FOLDERS.items():
             source = shot.folder / view["files"][kind]

@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from filelock import FileLock
 
@@ -44,10 +44,7 @@ class JsonLists:
     def __init__(self, path: Path, head: dict[str, Any], names: tuple[str, ...]) -> None:
         path.parent.mkdir(exist_ok=True)
         self._path, self._head = path, head
-        self._spools: dict[str, IO[bytes]] = {
-            name: tempfile.TemporaryFile(dir=path.parent)
-            for name in names
-        }
+        self._spools = {name: tempfile.TemporaryFile(dir=path.parent) for name in names}  # noqa: SIM115
 
     def append(self, name: str, item: Any) -> None:
         spool = self._spools[name]

@@ -37,6 +37,6 @@ def explain_import_failure(error: ImportError) -> str:
     return (
         f"Blender cannot start: {error}\n"
         "It needs X and OpenGL libraries even without a screen. Install them with one of:\n"
-        "  sudo apt-get install libx11-6 libxrender1 libxfixes3 libxi6 libxkbcommon0 libsm6 libgl1\n"
+        "  sudo apt install libx11-6 libxrender1 libxfixes3 libxi6 libxkbcommon0 libsm6 libgl1\n"
         "  sudo dnf install libX11 libXrender libXfixes libXi libxkbcommon libSM mesa-libGL"
     )

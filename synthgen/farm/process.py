@@ -49,9 +49,8 @@ class Worker:
                     raise SynthgenError(message)
                 on_view()
         status = self._process.wait()
-        raise WorkerDied(
-            f"{self._log.read_text(errors='replace')[-20_000:]}\nBlender ended with status {status}.\n"
-        )
+        printed = self._log.read_text(errors="replace")[-20_000:]
+        raise WorkerDied(f"{printed}\nBlender ended with status {status}.\n")
 
     def kill(self) -> None:
         """Safe from any thread: a `run` that is under way ends with WorkerDied."""

@@ -109,6 +109,7 @@ def _record_failures(dataset: StoredDataset, failures: dict[int, str]) -> str:
     first = min(failures)
     ending = "\n".join([line for line in failures[first].splitlines() if line][-2:])
     return (
-        f"{len(failures)} shot(s) failed twice; their logs are in {folder}. Shot {first}:\n{ending}\n"
-        "Finished shots are kept. Run again to retry the rest, or use `synthgen export` on what there is."
+        f"{len(failures)} shot(s) failed twice; their logs are in {folder}.\n"
+        f"Shot {first}: {ending}\n"
+        "Finished shots are kept. Run again to retry the rest, or `synthgen export` what there is."
     )

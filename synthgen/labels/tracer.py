@@ -122,7 +122,7 @@ class _View:
     solid_from_camera: Transform
 
     def box(self) -> Box:
-        """The pixels whose centres the solid may cover, up to one picture's size beyond each edge."""
+        """The pixels whose centres the solid may cover, up to a picture beyond each edge."""
         size = np.array(self.lens.resolution)
         points = self.solid_from_camera.inverse().apply(self.solid.vertices)
         pixels = self.lens.project(points)
@@ -169,7 +169,7 @@ def _clipped(box: Box, lens: Lens) -> Box:
 
 
 def _draw(maps: Maps, view: _View, box: Box, number: int, instance: Instance) -> int:
-    """Writes an instance into the maps where it is nearest. Returns its area with nothing in front."""
+    """Writes an instance into the maps where it is nearest. Returns its unhidden area."""
     left, top, right, bottom = inside = _clipped(box, view.lens)
     if left >= right or top >= bottom:
         return 0

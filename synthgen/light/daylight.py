@@ -38,13 +38,6 @@ class Daylight:
         return bool(np.degrees(self.sky.sun_elevation) < _NIGHT_BELOW_DEG)
 
     @property
-    def season(self) -> str:
-        """What people dress for. Away from the equator, late January is coldest or warmest."""
-        cold = np.cos(2 * np.pi * (self.moment.timetuple().tm_yday - 25) / 365)
-        chill = cold * np.clip(self.latitude / 40, -1, 1) + (abs(self.latitude) - 40) / 60
-        return "winter" if chill > 0.55 else "summer" if chill < -0.45 else "mild"
-
-    @property
     def attributes(self) -> dict[str, Any]:
         return {
             "night": self.is_night,

@@ -58,7 +58,7 @@ class Hand:
         return -SIDES[self.side] * X
 
     def palm_point(self, share: float, lift: float) -> Array:
-        """In the hand's axes: `share` of the way to the knuckles, and `lift` off the palm's skin."""
+        """In the hand's axes: `share` of the way to the knuckles, and `lift` off the skin."""
         return share * self._offset("middle1") + (self.pad + lift) * self.palm_normal
 
     @property
@@ -72,7 +72,7 @@ class Hand:
         return tip
 
     def facing(self, palm: ArrayLike, fingers: ArrayLike) -> Array:
-        """Orientations in which the fingers point one way and the palm, as near as can be, another."""
+        """Orientations with the fingers one way and the palm, as near as can be, another."""
         return basis(-np.asarray(fingers), -SIDES[self.side] * np.asarray(palm))
 
     def loose(self, curl: ArrayLike, spread: float = 0.5) -> dict[str, Array]:

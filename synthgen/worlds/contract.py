@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from synthgen.config.schema import Config
-from synthgen.config.values import draw
+from synthgen.config.values import draw, pick
 from synthgen.geometry.transform import Transform, rotation
 from synthgen.geometry.vectors import X, Y, Z
 from synthgen.light.backdrops import sample_backdrop
@@ -37,7 +37,7 @@ class Supplies:
             Seed(self.config.seed).child("person", self.identity),
             self.seed.child("clothes"),
             self.config.people,
-            Occasion(self.daylight.season, job),
+            Occasion(pick(self.seed.stream("season"), self.config.people.season), job),
         )
         return replace(figure, attributes={"identity": self.identity, **figure.attributes})
 

@@ -44,7 +44,7 @@ def fit_driver(seed: Seed, options: CabinOptions, figure: Figure) -> Fitted:
         if all(driver.sample(drive, _BOTH_ON_THE_WHEEL, attempts=4) for drive in drives):
             return Fitted(spec, car, driver, attempt)
     raise SynthgenError(
-        f"Person {figure.attributes['identity']} ({figure.attributes['height']:.2f} m) cannot drive "
-        f"any {kind} car of {_ATTEMPTS // _HABITS_PER_CAR} tried. Narrow people.height, "
+        f"Person {figure.attributes['identity']} ({figure.attributes['height']:.2f} m) cannot "
+        f"drive any {kind} car of {_ATTEMPTS // _HABITS_PER_CAR} tried. Narrow people.height, "
         "people.weight or world.car."
     )

@@ -54,7 +54,7 @@ class Seating:
     pelvis: Array
 
     def upper_body(self, trunk: Array, head: Array) -> Pose:
-        """Seated, turned by (flexion, lean, turn) of the back and of the head, which is else level."""
+        """Seated and looking ahead, then turned by (flexion, lean, turn) of the back and head."""
         return _seated(self.pelvis, self.marks.back_angle, self.habit.slouch, trunk, head)
 
 
@@ -129,12 +129,12 @@ def adjust(figure: Figure, spec: CarSpec, habit: Habit) -> Seating:
         seating = Seating(habit, setting, marks, pelvis)
 
         ankle, _ = foot_on(skeleton, "right", marks.accelerator, marks.floor_height, 0)
-        _, ahead, drop = ankle - pelvis
+        ahead, drop = (ankle - pelvis)[1:].tolist()
         crown = pelvis[2] + head.posed(skinning)[:, 2].max()
         spare = marks.roof_height - crown
         shoulder = pelvis + skeleton.joints(pose).position("right_shoulder")
         rim = marks.wheel.car_from_wheel.apply(marks.wheel.radius * X)
-        too_far = norm(rim - shoulder) - habit.arm_stretch * arm_length(skeleton, "right")
+        too_far = float(norm(rim - shoulder)) - habit.arm_stretch * arm_length(skeleton, "right")
         # Someone under the roof's limit leans back; someone short of the wheel sits up.
         cramped = max(0.025 - spare, 0) * (setting.seat_up <= -0.05)
         short = max(too_far, 0) * (setting.wheel_out >= 0.06) * (spare > 0.035)
@@ -156,7 +156,7 @@ def _moved(value: float, change: float | Array, low: float, high: float) -> floa
 
 
 def _settle(torso: Array, back_angle: float) -> Array:
-    """From the seat's hip point to that of a torso, given about its hips, that rests in the seat."""
+    """From the seat's hip point to the hips of a torso, given about them, resting in it."""
     forward = rotation(X, back_angle) @ Y
     up = np.clip(-torso[:, 2].min() - _CUSHION_DEPTH, -0.02, 0.04)
     out = -np.quantile(torso @ forward, 0.02) - _BACKREST_DEPTH
