@@ -4,6 +4,7 @@ import sys
 
 import numpy as np
 import pytest
+from baking import own_cache  # noqa: F401
 from model_fixtures import (
     CARD,
     HEIGHT,
@@ -48,7 +49,7 @@ FILES = {
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("modèles 1")
     jobs = {
-        "mixamo.fbx": describe("mixamo", 100, rotation(X, np.pi / 2)),
+        "mixamo.fbx": with_extras(describe("mixamo", 100, rotation(X, np.pi / 2)), folder),
         "unreal.gltf": with_extras(describe("unreal"), folder),
         "makehuman.blend": with_extras(describe("makehuman"), folder)
         | {"marker": str(folder / "ran")},
@@ -155,7 +156,7 @@ def test_a_vrm_file_names_its_own_bones(folder, tmp_path):
     assert_allclose(person(PeopleOptions(models=[vrm])).skeleton.rest, expected, atol=1e-6)
 
 
-@pytest.mark.parametrize("name", ["unreal.gltf", "makehuman.blend"])
+@pytest.mark.parametrize("name", ["mixamo.fbx", "unreal.gltf", "makehuman.blend"])
 def test_materials_survive_and_loose_objects_do_not(folder, name):
     figure = imported(folder, name)
     body, card, lens = figure.parts

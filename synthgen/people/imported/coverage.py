@@ -61,6 +61,8 @@ class Dummy:
                 for name, (low, high) in _BANDS.items()
             },
             "crotch": self._is_crotch,
+            "groin": (self._is_trunk | self._is_crotch) & (np.abs(self._level + 0.12) < 0.12),
+            "head": self._parts == BodyPart.HEAD,
             "forearms": self._limbs("forearm"),
             "shins": self._limbs("shin"),
             "soles": self._limbs("foot") & (self.normals[:, 2] < -0.8),
@@ -90,6 +92,15 @@ class Dummy:
         """As shorts or a skirt do, but not briefs or a long shirt."""
         is_shorts = self.covers(covered, ("crotch", "thigh_tops"), 0.7)
         return self.covers(covered, ("hips",)) and (is_shorts or self.covers(covered, ("thighs",)))
+
+    def hides_feet(self, covered: Array) -> bool:
+        return self.covers(covered, ("soles",), 0.5)
+
+    def hides_crown(self, covered: Array) -> bool:
+        return self.covers(covered, ("crown",), 0.5)
+
+    def is_skirt(self, covered: Array) -> bool:
+        return self.covers(covered, ("thighs",)) and not self.covers(covered, ("crotch",), 0.7)
 
     def is_dressed(self, covered: Array) -> bool:
         parts = (

@@ -9,7 +9,7 @@ from scipy.spatial import cKDTree
 
 from synthgen.geometry.mesh import Mesh, join
 from synthgen.geometry.rays import Bvh
-from synthgen.geometry.vectors import Array, Z, dot, norm, smoothstep, unit
+from synthgen.geometry.vectors import Array, Z, dot, lerp, norm, smoothstep, unit
 from synthgen.people.attire import Attire, HatLine
 from synthgen.people.body import Body, Piece
 from synthgen.people.imported.coverage import dummy
@@ -25,9 +25,8 @@ def fit(body: Body, garment: Garment, material: Material) -> Piece:
     shares /= shares.sum(axis=1, keepdims=True)
     binding = sum(body.pin(proxy.anchors[:, i]).multiply(shares[:, [i]]) for i in range(3))
     mesh = proxy.fit(body.vertices)
-    is_skirt = np.isin(proxy.anchors, body.base.group("helper-skirt")).any(axis=1)
-    if is_skirt.any():
-        binding = _with_thighs(body, mesh.vertices, binding, is_skirt)
+    if dummy().is_skirt(garment.covers):
+        binding = _with_thighs(body, mesh.vertices, binding)
     mesh, used = mesh.subset(np.ones(len(proxy.faces), bool))
     heights = mesh.vertices[:, 2]
     # Soles are modelled under the feet, but a figure stands on z = 0.
@@ -35,12 +34,10 @@ def fit(body: Body, garment: Garment, material: Material) -> Piece:
     return Piece(mesh.moved(np.outer(lift, Z)), material, sparse.csr_array(binding)[used])
 
 
-def _with_thighs(
-    body: Body, points: Array, binding: sparse.csr_array, is_skirt: Array
-) -> sparse.csr_array:
-    """The middle of MakeHuman's skirt follows the pelvis, and would hang through a seat."""
+def _with_thighs(body: Body, points: Array, binding: sparse.csr_array) -> sparse.csr_array:
+    """The middle of a skirt is anchored to the pelvis, and would hang through a seat."""
     hips, height = body.skeleton.at("pelvis")[2], body.traits.height
-    hanging = is_skirt * smoothstep(hips - 0.02 * height, hips - 0.08 * height, points[:, 2])
+    hanging = smoothstep(hips - 0.02 * height, hips - 0.08 * height, points[:, 2])
     blended = binding.multiply(1 - hanging[:, None])
     skin = body.base.group("body")
     legs = skin[body.vertices[skin, 2] < hips - 0.07 * height]
@@ -54,23 +51,20 @@ def _with_thighs(
 def hidden_skin(garment: Garment) -> Array:
     """(19158,): what its author deletes or, failing that, what lies well inside its edges."""
     if len(garment.proxy.hides):
-        return np.isin(np.arange(len(garment.covers)), garment.proxy.hides)
-    hidden = garment.covers & (garment.kind != "hat")
+        # Nobody is bare under a skirt.
+        groin = dummy().regions["groin"] & dummy().is_skirt(garment.covers)
+        return groin | np.isin(np.arange(len(garment.covers)), garment.proxy.hides)
+    hidden = garment.covers & ~dummy().regions["head"]
     return hidden & ~dummy().border(hidden)
 
 
-def layered(body: Body, garments: Sequence[Garment], pieces: Sequence[Piece]) -> list[Piece]:
-    """Each piece, less the faces that lie over skin which a garment further out hides."""
+def beneath(body: Body, piece: Piece, hidden: Sequence[Array]) -> list[Piece]:
+    """The piece, less the faces that lie over skin which any of the outer layers hides."""
+    if not np.any(hidden):
+        return [piece]
     skin = body.base.group("body")
-    tree, trimmed = cKDTree(body.vertices[skin]), []
-    for garment, piece in zip(garments, pieces):
-        hidden = np.zeros(len(body.vertices), bool)
-        for other in garments:
-            if other.proxy.z_depth > garment.proxy.z_depth:
-                hidden |= hidden_skin(other) & other.covers
-        under = hidden[skin[tree.query(piece.mesh.vertices)[1]]]
-        trimmed += _without(piece, under[piece.mesh.faces].all(axis=1))
-    return trimmed
+    nearest = skin[cKDTree(body.vertices[skin]).query(piece.mesh.vertices)[1]]
+    return _without(piece, np.any(hidden, axis=0)[nearest[piece.mesh.faces]].all(axis=1))
 
 
 def _without(piece: Piece, faces: Array) -> list[Piece]:
@@ -114,11 +108,16 @@ def trimmed_to_hat(body: Body, pieces: Sequence[Piece], attire: Attire) -> list[
     worn = [piece.mesh for piece in attire.pieces if not isinstance(piece.material, Glass)]
     hat, kept = Bvh(join(*(m for m in worn if m.vertices[:, 2].max() > centre[2]))), []
     for piece in pieces:
+        if not isinstance(piece.material, Hair):
+            kept.append(piece)
+            continue
         points = piece.mesh.vertices
-        outside = hat.cast(centre, points - centre).distance < 1
-        outside &= dot(points - line.point, line.normal) > 0
-        is_hair = isinstance(piece.material, Hair)
-        kept += _without(piece, outside[piece.mesh.faces].any(axis=1)) if is_hair else [piece]
+        reach = hat.cast(centre, points - centre).distance
+        above = np.where(reach < 1, dot(points - line.point, line.normal), 0)
+        # Near the edge it is tucked in, since a cut there would show as a bald notch.
+        tucked = lerp(centre, points, np.where(above > 0.016, 0.98 * reach, 1)[:, None])
+        piece = replace(piece, mesh=piece.mesh.with_vertices(tucked))
+        kept += _without(piece, (above > 0.04)[piece.mesh.faces].any(axis=1))
     return kept
 
 

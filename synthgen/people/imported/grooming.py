@@ -79,7 +79,7 @@ def picked_head(body: Body, looks: Looks, picks: Picks, attire: Attire) -> list[
     if picks.hair and not attire.hides_hair:
         hair = fit(body, picks.hair, _dyed(picks.hair, greyed(scalp_pigment(looks), looks.grey)))
         pieces.append(replace(under_hat(body, hair, attire), solid=False))
-    return trimmed_to_hat(body, pieces, attire) if picks.hair or picks.hat else pieces
+    return trimmed_to_hat(body, pieces, attire) if picks.hair or picks.is_hatted else pieces
 
 
 def _dyed(asset: Asset, pigment: Array) -> Hair:

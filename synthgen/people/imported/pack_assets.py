@@ -131,9 +131,9 @@ def _worn(files: PackFiles, path: PurePosixPath) -> Asset | None:
         kind = "outfit" if dummy().is_dressed(covers) else "top"
     elif dummy().hides_hips(covers) and not dummy().covers(covers, ("chest",), 0.3):
         kind = "bottom"
-    elif dummy().covers(covers, ("soles",), 0.5):
+    elif dummy().hides_feet(covers):
         kind = "shoes"
-    elif dummy().covers(dummy().covered_by(mesh, None), ("crown",), 0.5):
+    elif dummy().hides_crown(dummy().covered_by(mesh, None)):
         is_hair = "hair" in label.split() or (texture and texture.has_holes)
         kind = "hair" if is_hair and not _HATS.search(" ".join(words)) else "hat"
     else:

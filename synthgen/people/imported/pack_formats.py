@@ -95,6 +95,8 @@ def statements(files: PackFiles, name: str) -> list[Statement]:
     text = files.read(name).decode("utf-8-sig", "replace")
     if "\0" in text:
         raise SynthgenError(f"{name} is not UTF-8 text. Save it as UTF-8.")
+    if not text.strip():
+        raise SynthgenError(f"{name} is empty. Export it again.")
     lines = enumerate((line.strip() for line in text.splitlines()), 1)
     return [
         Statement(name, n, line) for n, line in lines if line and not line.startswith(("#", "//"))

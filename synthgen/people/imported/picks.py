@@ -24,16 +24,25 @@ _HAT_ODDS = 0.2
 class Picks:
     """Whatever is missing here is generated."""
 
-    skin: Asset | None
-    hair: Garment | None
-    brows: Garment | None
-    clothes: tuple[Garment, ...]  # an outfit, or a top and a bottom
-    shoes: Garment | None
-    hat: Garment | None
+    skin: Asset | None = None
+    hair: Garment | None = None
+    brows: Garment | None = None
+    clothes: tuple[Garment, ...] = ()  # an outfit, or a top and a bottom
+    shoes: Garment | None = None
+    hat: Garment | None = None
 
     @property
     def garments(self) -> list[Garment]:
         return [garment for garment in (*self.clothes, self.shoes, self.hat) if garment]
+
+    @property
+    def is_shod(self) -> bool:
+        """An outfit may have its own boots, as it may have its own hood."""
+        return any(dummy().hides_feet(garment.covers) for garment in self.garments)
+
+    @property
+    def is_hatted(self) -> bool:
+        return bool(self.hat) or any(dummy().hides_crown(part.covers) for part in self.clothes)
 
     @property
     def attributes(self) -> dict[str, str]:
@@ -64,18 +73,17 @@ def sample_picks(
         share,
         occasion,
     )
+    dressed = Picks(clothes=outfit)
+    shoes = [] if dressed.is_shod else worn("shoes")
+    hats = [] if dressed.is_hatted or occasion.job == "driver" else worn("hat")
     return Picks(
         skin=_maybe(identity.stream("pack", "skin"), skins, share),
         hair=_maybe(identity.stream("pack", "hair"), worn("hair"), share * (looks.balding < 0.25)),
         brows=_maybe(identity.stream("pack", "brows"), worn("brows"), share),
         clothes=outfit,
         # A pack's shoes were made to go under its own trousers.
-        shoes=_maybe(clothes.stream("pack", "shoes"), worn("shoes"), 1 if outfit else share),
-        hat=_maybe(
-            clothes.stream("pack", "hat"),
-            worn("hat"),
-            share * _HAT_ODDS * (occasion.job != "driver"),
-        ),
+        shoes=_maybe(clothes.stream("pack", "shoes"), shoes, 1 if outfit else share),
+        hat=_maybe(clothes.stream("pack", "hat"), hats, share * _HAT_ODDS),
     )
 
 

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 
 from synthgen.assets.cache import cached, sha256
@@ -65,8 +66,9 @@ def read_rigged(path: Path) -> Rigged:
     if path.stat().st_size > MAX_BYTES:
         raise SynthgenError(f"it is over {MAX_BYTES >> 30} GiB. Shrink its textures and meshes.")
     key = content = sha256(path)
+    blender = version("bpy")
     while True:
-        data = load(cached(f"model-{_VERSION}-{key}.npz", partial(_bake, path)))
+        data = load(cached(f"model-{_VERSION}-{blender}-{key}.npz", partial(_bake, path)))
         # Which textures and buffers belong to the file is known only once it has been baked.
         linked = data.pop("linked")
         files = {name: path.parent / name for name in linked}

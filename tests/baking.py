@@ -1,0 +1,16 @@
+"""A fixture for the tests that import users' files."""
+
+import pytest
+
+from synthgen.assets.cache import cached
+from synthgen.people.imported import packs, rigged
+
+
+@pytest.fixture(scope="module", autouse=True)
+def own_cache(tmp_path_factory):
+    """So that every run bakes afresh, and leaves nothing in the user's cache."""
+    cache = tmp_path_factory.mktemp("cache")
+    with pytest.MonkeyPatch.context() as patch:
+        for module in (packs, rigged):
+            patch.setattr(module, "cached", lambda name, make: cached(str(cache / name), make))
+        yield
