@@ -221,3 +221,20 @@ def test_the_3d_box_holds_every_point_of_the_person_and_is_tight():
     local = (rays * labels.maps.depth[rows, columns, None] - box["centre"]) @ box["camera_from_box"]
     assert (np.abs(local) <= np.array(box["size"]) / 2 + 1e-4).all()
     assert box["size"][2] == pytest.approx(1.78, abs=0.08)
+
+
+def test_foot_and_hand_keypoints_lie_on_their_own_limbs():
+    labels = label(person(), lens=Pinhole.from_fov((720, 720), np.radians(45)))
+    points = dict(zip(KEYPOINTS, labels.record["objects"][0]["keypoints"]))
+    for side, outwards in (("left", 1), ("right", -1)):
+        for name, limb in (
+            ("big_toe", "foot"),
+            ("small_toe", "foot"),
+            ("heel", "foot"),
+            ("thumb3", "hand"),
+            ("index2", "hand"),
+        ):
+            x, y, _ = points[f"{side}_{name}"]
+            assert labels.maps.body_parts[round(y), round(x)] == BodyPart.of(side, limb), name
+        assert outwards * (points[f"{side}_small_toe"][0] - points[f"{side}_big_toe"][0]) > 0
+        assert points[f"{side}_heel"][2] == 1

@@ -25,7 +25,7 @@ def _usable_as_folders(splits: Weights) -> Weights:
 class CameraOptions(Options):
     resolution: tuple[Side, Side] = (640, 480)
     """Width and height in pixels, 8 to 8192. The horizontal field of view stays as it is."""
-    fov_deg: Annotated[Range, within(10, 150)] = (76, 84)
+    fov_deg: Annotated[Range, within(10, 150)] = (66, 74)
     """The horizontal field of view."""
     shift: float = Field(0.04, ge=0, le=0.15)
     """The most that a shot's camera is moved from its mount along each axis, in metres."""

@@ -80,7 +80,7 @@ def reach(
         measured |= angles.wrist_angles(side, turns["wrist"])
     strain = angles.strain(measured)
     # People keep their elbows low and their wrists straight.
-    effort = (strain**4).sum(axis=0) + (strain[4:] ** 2).sum(axis=0) + (swivel - 0.3) ** 2
+    effort = (strain**4).sum(axis=0) + (strain[4:] ** 2).sum(axis=0) + 2 * (swivel - 0.2) ** 2
     order = np.argsort(effort, kind="stable")
     order = order[(strain[:, order] <= 1).all(axis=0)]
     return Solutions(goal[order], {f"{side}_{name}": turn[order] for name, turn in turns.items()})

@@ -51,10 +51,9 @@ class Reaching:
 
 def wheel(rng: np.random.Generator, arm: Reaching) -> Goals:
     rim, sign = arm.marks.wheel, SIDES[arm.hand.side]
-    arcs = np.clip(np.sort(np.abs(rim.free_arcs)), 0.15, 2.4)
-    around = rng.uniform(
-        *arcs[rng.choice(len(arcs), p=np.ptp(arcs, axis=1) / np.ptp(arcs, axis=1).sum())]
-    )
+    # Most hands are at about ten and two o'clock.
+    arc = rim.free_arcs[rng.integers(len(rim.free_arcs))]
+    around = np.interp(rng.beta(3, 1.3), [0, 1], arc)
     outward = rim.car_from_wheel.rotate([sign * np.sin(around), np.cos(around), 0])
     at_driver = rim.car_from_wheel.rotate(Z)
     # The hand may roll round the rim, and the rim may cross the palm at a slant.
@@ -81,7 +80,7 @@ def gear_lever(rng: np.random.Generator, arm: Reaching) -> Goals:
     ahead = unit(lerp(unit(reject(knob - arm.shoulder, Z)), Y, rng.uniform(0.2, 0.8)))
     fingers = ahead + np.tan(pitch)[:, None] * Z
     palm = -np.cos(roll)[:, None] * Z - np.sin(roll)[:, None] * SIDES[arm.hand.side] * X
-    in_hand = arm.hand.palm_point(0.9, radius + 0.002)
+    in_hand = arm.hand.palm_point(0.9, radius + rng.uniform(0, 0.008))
     return arm.holding(
         knob, arm.hand.facing(palm, fingers), in_hand, lambda p: norm(p - knob) - radius, 0.7
     )

@@ -6,33 +6,33 @@ from scipy.spatial import ConvexHull
 from synthgen.geometry.curves import resample
 from synthgen.geometry.mesh import Mesh, join
 from synthgen.geometry.shapes import loft
-from synthgen.geometry.vectors import Array, Y, Z, lerp, reject, smoothstep, unit
+from synthgen.geometry.vectors import Array, Y, Z, dot, lerp, reject, unit
 from synthgen.people.skeleton import Joints
 from synthgen.worlds.car.fit import Landmarks
 
 _WIDTH = 0.047
+_ACROSS = np.linspace(-0.5, 0.5, 3) * _WIDTH
 _LIFT = 0.005  # off the clothes
-_LAP = 0.16  # of the thighs, ahead of the hips, that the straps may lie on
+_LAP = 0.16  # of the thighs, ahead of the hips, that the lap strap may lie on
 _STATIONS = 48
 
 
-def belt_mesh(marks: Landmarks, joints: Joints, torso: Array, thighs: Array) -> Mesh:
-    """Both straps, over the (N, 3) posed points of a driver. Its faces never vary."""
-    trunk = np.vstack([torso, thighs[thighs[:, 1] < joints.position("pelvis")[1] + _LAP]])
+def belt_mesh(marks: Landmarks, joints: Joints, trunk: Array) -> Mesh:
+    """Both straps, over the (N, 3) posed points of the torso and thighs. Its faces never vary."""
+    _, ahead, above = (trunk - joints.position("pelvis")).T
+    chest, hips = trunk[above > ahead + 0.04], trunk[(ahead < _LAP) | (above > ahead)]
     side = "left" if marks.hip[0] < 0 else "right"
     collarbone = lerp(
         joints.position(f"{side}_clavicle"), joints.position(f"{side}_shoulder"), 0.55
     )
-    forward = joints.orientation("chest") @ Y
-    breastbone = joints.position("chest") + 0.14 * forward
-    on_shoulder = _highest_above(trunk, collarbone)
-    belly = joints.position("pelvis") + 0.08 * Y + 0.14 * Z
-    sash = _strap(on_shoulder, marks.belt_buckle, breastbone, trunk)
-    across = np.linspace(-0.5, 0.5, 3)[:, None] * _WIDTH
-    at_loop = marks.belt_shoulder + across * unit(np.cross(on_shoulder - marks.belt_shoulder, Z))
+    on_shoulder = _highest_above(chest, collarbone)
+    sash = _strap(on_shoulder, marks.belt_buckle, Y + 0.2 * Z, chest)
+    at_loop = marks.belt_shoulder + _ACROSS[:, None] * unit(
+        np.cross(on_shoulder - marks.belt_shoulder, Z)
+    )
     if (at_loop[2] - at_loop[0]) @ (sash[0, 2] - sash[0, 0]) < 0:
         at_loop = at_loop[::-1]
-    lap = _strap(marks.belt_floor, marks.belt_buckle, belly, trunk)
+    lap = _strap(marks.belt_floor, marks.belt_buckle, 0.75 * Y + Z, hips)
     return join(loft([at_loop, *sash]), loft(lap))
 
 
@@ -42,20 +42,26 @@ def _highest_above(trunk: Array, point: Array) -> Array:
     return point + (offsets[near, 2].max(initial=0.02) + _LIFT) * Z
 
 
-def _strap(start: Array, end: Array, over: Array, trunk: Array) -> Array:
-    """(S, 3, 3): the two edges and the middle, in the plane through `over`."""
+def _strap(start: Array, end: Array, towards: Array, trunk: Array) -> Array:
+    """(S, 3, 3): the two edges and the middle, lifted `towards` one side by what is under it."""
     along = unit(end - start)
-    out = unit(reject(over - start, along))
+    out = unit(reject(towards, along))
     across = np.cross(along, out)
     local = (trunk - start) @ np.column_stack([along, out, across])
     length = float((end - start) @ along)
+
+    def outline(offset: float, reach: float) -> Array:
+        under = local[(np.abs(local[:, 2] - offset) < reach) & (local[:, 1] > 0), :2]
+        return resample(_taut(under, length), _STATIONS)
+
+    # Each edge settles from the hull of the whole width onto its own, as far as webbing twists.
+    whole = outline(0, 0.7 * _WIDTH)
+    normals = unit(np.gradient(whole, axis=0)) @ [[0, 1], [-1, 0]]
     lines = []
-    for offset in np.linspace(-0.5, 0.5, 3) * _WIDTH:
-        under = local[(np.abs(local[:, 2] - offset) < 0.017) & (local[:, 1] > 0), :2]
-        outline = resample(_taut(under, length), _STATIONS)
-        normals = unit(np.gradient(outline, axis=0)) @ [[0, 1], [-1, 0]]
-        outline += _LIFT * normals * smoothstep(0, 3, np.arange(_STATIONS)[::-1])[:, None]
-        lines.append(start + outline @ np.array([along, out]) + offset * across)
+    for offset in _ACROSS:
+        settle = np.clip(dot(outline(offset, 0.017) - whole, normals), -0.5 * _WIDTH, 0)
+        line = whole + (settle + _LIFT)[:, None] * normals
+        lines.append(start + line @ np.array([along, out]) + offset * across)
     return np.stack(lines, axis=1)
 
 

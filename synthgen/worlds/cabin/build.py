@@ -80,8 +80,8 @@ def _passenger_side(driver: Driver, mount_from_camera: Transform) -> Transform:
     mount = np.array([driver.to_passenger * (marks.half_width - 0.1), hip[1] + 0.45, hip[2] + 0.53])
     eye = _inside(driver, mount * [0, 1, 1], mount + mount_from_camera.translation)
     knee = hip + [0, skeleton.length("right_knee"), 0]
-    # Halfway, in angle, between the back of the head and the knees.
-    middle = unit(crown + [0, -0.08, 0.06] - eye) + unit(lerp(hip, knee, 0.85) - eye)
+    # Halfway, in angle, between the back of the head and the shins.
+    middle = unit(crown + [0, -0.08, 0.06] - eye) + 0.95 * unit(knee - 0.25 * Z - eye)
     return Transform.at(
         eye, Transform.looking(eye, eye + middle).rotation @ mount_from_camera.rotation
     )

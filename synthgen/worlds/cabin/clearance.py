@@ -3,10 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
 from synthgen.geometry.mesh import Mesh, join
 from synthgen.geometry.rays import Bvh
 from synthgen.geometry.vectors import Array
-from synthgen.motion.contact import Region, depth_inside, probe
+from synthgen.motion.contact import Region, depth_inside, part_of_vertices, probe
 from synthgen.people.anatomy import BodyPart
 from synthgen.people.figure import Figure
 from synthgen.people.skeleton import SIDES
@@ -49,7 +51,8 @@ class Clearance:
         self._outer_arm = {side: probe(figure, parts, _ARMPIT) for side, parts in arms.items()}
         self.body = Region.of(figure, [BodyPart.HEAD, BodyPart.TORSO, *legs])
         self.arms = {side: Region.of(figure, parts) for side, parts in arms.items()}
-        self.under_belt = [Region.of(figure, p).points for p in ([BodyPart.TORSO], _limbs("thigh"))]
+        in_lap = np.isin(part_of_vertices(figure), [BodyPart.TORSO, *_limbs("thigh")])
+        self.under_belt = figure.surface.subset(np.flatnonzero(in_lap))
 
     def body_is_clear(self, skinning: Array, car: Obstacles) -> bool:
         head = self._head.rays(skinning)

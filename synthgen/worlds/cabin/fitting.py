@@ -37,7 +37,8 @@ def fit_driver(seed: Seed, options: CabinOptions, figure: Figure) -> Fitted:
     clearance = Clearance(figure)
     for attempt in range(_ATTEMPTS):
         spec = sample_car(seed.stream("car", attempt // _HABITS_PER_CAR), kind, side)
-        seating = adjust(figure, spec, Habit.sample(seed.stream("habit", attempt)))
+        habit = Habit.sample(seed.stream("habit", attempt), min(attempt / 3, 1))
+        seating = adjust(figure, spec, habit)
         car = build_car(spec, seating.adjustment)
         driver = Driver(figure, clearance, seating, Obstacles.of(car), belted)
         drives = (seed.child("test drive", attempt, n) for n in range(_TEST_DRIVES))

@@ -24,10 +24,12 @@ from synthgen.worlds.cabin.clearance import Clearance, Obstacles
 from synthgen.worlds.cabin.seating import Seating, with_legs
 
 _ATTEMPTS = 60
-_ATTEMPTS_PER_PLACE = 5  # after which a hand that keeps failing gives its place up
+_ATTEMPTS_PER_PLACE = 6  # after which a hand that keeps failing gives its place up
 _GOALS_PER_ATTEMPT = 6
 _SOLUTIONS_PER_GOAL = 4
 _INNER_HAND_ONLY = ("gear_lever", "dashboard")
+# Of the back, forwards and towards the passenger, for each failure.
+_STRETCH_DEG = {"wheel": (1.5, 0.0), "gear_lever": (3.0, 4.0), "dashboard": (6.0, 4.0)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,10 +71,15 @@ class Driver:
                 side: order[failures[side] // _ATTEMPTS_PER_PLACE % len(order)]
                 for side, order in wishes.items()
             }
-            turns = self._sample_turns(rng, options, "dashboard" in places.values(), attempt)
-            outcome = self._attempt(rng, places, *turns)
+            # Someone who cannot get to a control leans further towards it each time.
+            stretch = sum(
+                np.array(_STRETCH_DEG.get(place, (0, 0)))
+                * (failures[side] % _ATTEMPTS_PER_PLACE + 0.5)
+                for side, place in places.items()
+            )
+            outcome = self._attempt(rng, places, *self._sample_turns(rng, options, *stretch))
             if isinstance(outcome, Driving):
-                return _with_face(outcome, seed.stream("face"), attempt)
+                return self._with_face(outcome, seed.stream("face"), attempt)
             if outcome in failures:
                 failures[outcome] += 1
         return None
@@ -88,7 +95,7 @@ class Driver:
         return [*order, "wheel"]
 
     def _sample_turns(
-        self, rng: np.random.Generator, options: CabinOptions, leans_in: bool, attempt: int
+        self, rng: np.random.Generator, options: CabinOptions, forward_deg: float, inward_deg: float
     ) -> tuple[Array, Array]:
         """(flexion, lean, turn) of the back and of the head."""
 
@@ -96,9 +103,7 @@ class Driver:
             return float(np.interp(rng.beta(2, 2), [0, 1], span))
 
         side = self.to_passenger
-        # Someone who is short of the controls, or of room, shifts further with each attempt.
-        forward = usual((-3, 5 + min(attempt, 12))) + leans_in * rng.uniform(6, 22)
-        lean = usual((-4, 5)) + leans_in * rng.uniform(0, 9)
+        forward, lean = usual((-3, 6)) + forward_deg, usual((-4, 5)) + inward_deg
         trunk = [forward, side * lean, -side * usual(options.back_turn_deg)]
         head = [
             usual((-12, 18)),
@@ -118,8 +123,8 @@ class Driver:
         ):
             return "body"
         joints, body = skeleton.joints(pose), self.clearance.body.posed(skinning)
-        under_belt = (points.posed(skinning) for points in self.clearance.under_belt)
-        belt = belt_mesh(marks, joints, *under_belt) if self.belted else None
+        under_belt = self.clearance.under_belt.posed(skinning)
+        belt = belt_mesh(marks, joints, under_belt) if self.belted else None
         own, goals = [Bvh(join(body, belt) if belt else body)], {}
         # The hand with less choice goes first.
         first, second = sorted(SIDES, key=lambda side: places[side] == "free")
@@ -159,12 +164,13 @@ class Driver:
                     return candidate, goals.wrists[goal]
         return None
 
-
-def _with_face(frame: Driving, rng: np.random.Generator, rejected: int) -> Driving:
-    expression, units = sample_expression(rng)
-    eyes = angles.gaze(*np.radians(rng.triangular([-10, -18], [0, 0], [6, 18])))
-    return replace(
-        frame,
-        pose=replace(frame.pose.with_joints(eyes), face=units),
-        attributes=frame.attributes | {"expression": expression, "rejected_poses": rejected},
-    )
+    def _with_face(self, frame: Driving, rng: np.random.Generator, rejected: int) -> Driving:
+        expression, units = sample_expression(rng)
+        eyes = angles.gaze(*np.radians(rng.triangular([-10, -18], [0, 0], [6, 18])))
+        # A user's model may have no face that moves.
+        shown = {"expression": expression} if self.figure.morphs else {}
+        return replace(
+            frame,
+            pose=replace(frame.pose.with_joints(eyes), face=units),
+            attributes=frame.attributes | shown | {"rejected_poses": rejected},
+        )

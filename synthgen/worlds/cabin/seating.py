@@ -34,15 +34,16 @@ class Habit:
     wheel_up: float
 
     @staticmethod
-    def sample(rng: np.random.Generator) -> "Habit":
+    def sample(rng: np.random.Generator, cramped: float) -> "Habit":
+        """`cramped`, from 0 to 1, gives up comfort for room under the wheel."""
         return Habit(
-            knee_bend=np.radians(rng.uniform(42, 68)),
+            knee_bend=np.radians(rng.uniform(44, 68) - 14 * cramped),
             recline=rng.uniform(-0.08, 0.03),
             slouch=np.radians(rng.uniform(8, 16)),
             arm_stretch=rng.uniform(0.95, 1.1),
             headroom=rng.uniform(0.05, 0.11),
             knees_apart=rng.uniform(0.0, 0.3),
-            wheel_up=rng.uniform(-0.01, 0.06),
+            wheel_up=rng.uniform(-0.03, 0.01) + 0.05 * cramped,
         )
 
 
