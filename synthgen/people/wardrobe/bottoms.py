@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from synthgen.geometry.curves import oval, spline
-from synthgen.geometry.vectors import Array, lerp, smoothstep
+from synthgen.geometry.vectors import Array, X, lerp, smoothstep
 from synthgen.people.wardrobe import folds
 from synthgen.people.wardrobe.cloth import Cloth, above, opposite, outside
 from synthgen.people.wardrobe.form import Form
 from synthgen.people.wardrobe.garments import Bottom
 from synthgen.people.wardrobe.panel import Panel, box, shield
-from synthgen.people.wardrobe.tube import DIRECTIONS, Rings, bridged, hanging, softened
+from synthgen.people.wardrobe.tube import DIRECTIONS, FRONT, Rings, bridged, hanging, softened
 
 _WAISTBAND = 0.04
 _BELT, _BUCKLE, _THREAD = (0.022, 0.014, 0.01), (0.4, 0.38, 0.33), (0.3, 0.19, 0.08)
@@ -26,8 +26,7 @@ def trousers(form: Form, bottom: Bottom, seated: bool) -> Cloth:
     """Cut as a tailor does: each leg runs up to the waist, and the two meet in a centre seam."""
     hem, rings = hem_height(form, bottom), _leg_rings(form, bottom)
     uv = rings.flat(rings.points[..., 2])
-    leg = rings.cloth(uv).cut(above(hem - 0.02), lambda points: points[:, 0] + 0.02)
-    panel = Panel(leg, bottom.textile, "leg")
+    panel = Panel(rings.cloth(uv).cut(above(hem - 0.02)), bottom.textile, "leg")
     _crease_leg(panel, form, bottom, uv, seated)
     _sew_leg(panel, form, bottom, uv)
     _sew_hips(panel, form, bottom, rings, uv)
@@ -36,9 +35,11 @@ def trousers(form: Form, bottom: Bottom, seated: bool) -> Cloth:
     # Thick thighs press together; only above the crotch does the cloth cross the middle.
     leg = leg.at(np.column_stack([np.where(z < form.crotch - 0.035, x.clip(0.002), x), y, z]))
     leg = leg.cut(above(hem), outside(above(form.waist)), lambda points: points[:, 0])
-    x, _, z = leg.points.T
-    shared = 0.5 * smoothstep(0.04, 0, x) * smoothstep(-0.1, -0.05, z - form.crotch)
-    leg = replace(leg, weights=lerp(leg.weights, opposite(leg.weights), shared[:, None]))
+    # The two sides of the centre seam must move as one.
+    x, _, z = leg.points.T[..., None]
+    seam = smoothstep(0.04, 0, x) * smoothstep(-0.11, -0.06, z - form.crotch)
+    weights = lerp(leg.weights, opposite(leg.weights), seam / 2)
+    leg = replace(leg, weights=weights, anchors=leg.anchors * (1 - seam * X))
     return leg.hemmed(0.004, sealed=True, where=lambda points: points[:, 0] - 1e-3).paired()
 
 
@@ -55,7 +56,7 @@ def _leg_rings(form: Form, bottom: Bottom) -> Rings:
         levels = [0.1, form.height("right_knee"), form.crotch - 0.15]
         cone = np.interp(z, levels, [ankle + bottom.flare, knee, thigh + 0.6 * bottom.ease])
         reach = np.maximum(reach, cone * smoothstep(0.05, -0.12, z - form.crotch))
-        reach = np.maximum(reach, hanging(leg, reach, 0.22 + 3 * (z[:, 0] > form.crotch - 0.08)))
+        reach = np.maximum(reach, hanging(leg, reach, 0.22 + 3 * (z > form.crotch - 0.08)))
     if bottom.cuffed:
         reach = lerp(reach, snug + 0.005, smoothstep(0.08, 0.04, z - hem_height(form, bottom)))
     return leg.rings(softened(reach, 0.8, 0.7))
@@ -68,21 +69,25 @@ def _around(uv: Array, share: float, height: float) -> Array:
 
 
 def _crease_leg(panel: Panel, form: Form, bottom: Bottom, uv: Array, seated: bool) -> None:
-    depth, width = 0.002 + 0.28 * bottom.ease, 0.013
+    depth, width = 0.0025 + 0.34 * bottom.ease, 0.013
     knee, crotch = form.height("right_knee"), form.crotch
-    folds.crumple(panel, 0.35 * depth)
+    folds.crumple(panel, 0.4 * depth)
+    if seated:
+        # The seat drags cloth back along the side of the thigh, and the lap bunches at the hip.
+        thigh = (0.01, crotch - 0.15)
+        folds.scatter(panel, 5, thigh, (0.07, 0.12), -0.75, (0.28, 1.4 * width, depth), 0.2)
+        lap = (-0.05, crotch + 0.02)
+        folds.scatter(panel, 4, lap, (0.04, 0.06), -0.3, (0.22, 0.9 * width, 1.1 * depth), 0.2)
+    else:
+        folds.scatter(panel, 5, (0, crotch - 0.16), (0.2, 0.07), -1.2, (0.3, 2.2 * width, depth))
     whiskers = np.linspace(-0.35, 0.6, 5 if seated else 3)
     folds.radiate(panel, _around(uv, 0.14, crotch + 0.02), whiskers, (0.2, 0.65 * width, depth))
     folds.radiate(panel, _around(uv, 0.92, crotch - 0.04), [3.0, 3.4, 3.9], (0.18, width, depth))
-    hollow = _around(uv, 0.75, knee)
-    folds.scatter(panel, 5, hollow, (0.02, 0.06), 0, (0.17, 0.8 * width, depth))
-    folds.radiate(panel, hollow, [2.3, 2.8, 3.4, 4.0], (0.19, width, 1.2 * depth))
-    folds.scatter(panel, 3, _around(uv, 0.2, knee), (0.03, 0.1), 0, (0.14, width, 0.7 * depth), 0.5)
-    folds.scatter(panel, 6, (0, crotch - 0.16), (0.2, 0.07), -1.0, (0.26, 1.7 * width, depth))
-    folds.scatter(panel, 5, (0, knee - 0.18), (0.15, 0.04), 1.4, (0.3, 1.7 * width, 1.3 * depth))
-    folds.scatter(panel, 10, (0, 0.17), (0.15, 0.07), 0, (0.14, width, 1.4 * depth), 0.5)
-    if seated:
-        folds.radiate(panel, (-0.1, crotch + 0.08), [-1.0, -0.55, -0.1], (0.2, width, depth))
+    for share, angles in ((0.72, [2.2, 2.7, 3.3, 3.9]), (0.8, [-0.6, 0.1, 0.7])):
+        folds.radiate(panel, _around(uv, share, knee), angles, (0.2, width, 1.2 * depth))
+    folds.scatter(panel, 3, _around(uv, 0.2, knee), (0.03, 0.1), 0, (0.14, width, 0.5 * depth), 0.5)
+    folds.scatter(panel, 5, (0, knee - 0.18), (0.15, 0.04), 1.4, (0.3, 1.9 * width, 1.2 * depth))
+    folds.scatter(panel, 9, (0, 0.17), (0.15, 0.07), 0, (0.14, width, 1.2 * depth), 0.5)
     panel.relief *= smoothstep(-0.02, -0.09, panel.v - form.waist)
     if bottom.textile.weave == "denim":
         wear = 0.45 * bottom.textile.repeat
@@ -131,10 +136,9 @@ def _sew_hips(panel: Panel, form: Form, bottom: Bottom, rings: Rings, uv: Array)
     row = np.argmax(rings.points[:, 0, 2] < band)
     half = uv.shape[1] // 2
     x = np.maximum.accumulate(rings.points[row, : half + 1, 0])
-    fly = np.interp(0, x, uv[row, : half + 1, 0])
-    seat = np.interp(
-        0, np.maximum.accumulate(rings.points[row, :half:-1, 0]), uv[row, -2:half:-1, 0]
-    )
+    fly = float(np.interp(0, x, uv[row, : half + 1, 0]))
+    x = np.maximum.accumulate(rings.points[row, :half:-1, 0])
+    seat = float(np.interp(0, x, uv[row, -2:half:-1, 0]))
     panel.seam([(fly + 0.018, band), (fly + 0.016, band - 0.11), (fly, band - 0.135)], 0.5)
     if bottom.pockets == "jeans":
         mouth = spline([(-0.105, band), (-0.08, band - 0.055), (0, band - 0.075)], 8)
@@ -157,15 +161,15 @@ def _sew_hips(panel: Panel, form: Form, bottom: Bottom, rings: Rings, uv: Array)
         panel.patch(loop)
 
 
-def skirt(form: Form, bottom: Bottom) -> Cloth:
+def skirt(form: Form, bottom: Bottom, seated: bool) -> Cloth:
     """Each side follows the leg inside it, so it lies over the lap of someone seated."""
     torso, hem = form.torso, hem_height(form, bottom)
     z = torso.stations[:, None]
-    fall = np.maximum(form.crotch + 0.05 - z, 0)
     snug = torso.reach + 0.005 + 0.008 * smoothstep(form.waist, form.crotch, z)
-    reach = hanging(torso, snug, 0.03 + 3.0 * (torso.stations > form.waist))
-    # The form stands with its legs apart, which already spreads the skirt sideways.
-    rings = torso.rings(softened(reach + bottom.flare * fall * (1 - 0.5 * DIRECTIONS[:, 1] ** 2)))
+    # The front stays near the thighs, or it would stand above them like a hoop once they rise.
+    reach = hanging(torso, snug, 0.03 + 0.1 * seated + 0.2 * FRONT + 3.0 * (z > form.waist))
+    spread = bottom.flare * (0.3 if seated else 0.8) * (1 - 0.8 * FRONT)
+    rings = torso.rings(softened(reach + spread * np.maximum(form.crotch + 0.05 - z, 0)))
     uv = rings.flat(z)
     uv[..., 0] = uv[np.argmax(z < form.crotch), :, 0]
     cloth = rings.cloth(uv).cut(above(hem), outside(above(form.waist)))

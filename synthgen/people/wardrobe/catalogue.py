@@ -31,7 +31,7 @@ def _t_shirt(seed: Seed, traits: Traits, covers_arms: bool) -> Top:
     return replace(
         top,
         neck=pick(rng, {"crew": 6, "vee": 1.5, "scoop": 4 * (traits.sex == "female")}),
-        sleeve=1.0 if covers_arms or rng.random() < 0.15 else rng.uniform(0.35, 0.44),
+        sleeve=1.0 if covers_arms or rng.random() < 0.15 else rng.uniform(0.32, 0.4),
         motif=pick(rng, {"none": 5, "badge": 1.5 * plain, "graphic": 3 * plain}),
         tucked=rng.random() < 0.08,
     )
@@ -50,7 +50,7 @@ def _shirt(seed: Seed, traits: Traits, covers_arms: bool) -> Top:
     return replace(
         top,
         neck=pick(rng, {"open_collar": 3, "collar": 1}),
-        sleeve={"buttoned": 1.0, "rolled": 0.7, "hemmed": 0.42}[cuffs],
+        sleeve={"buttoned": 1.0, "rolled": 0.7, "hemmed": 0.39}[cuffs],
         cuffs=cuffs,
         fastening="buttons",
         pockets=pick(rng, {"none": 1, "chest": 1}),

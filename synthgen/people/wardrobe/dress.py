@@ -11,9 +11,8 @@ from synthgen.people.wardrobe import extras
 from synthgen.people.wardrobe.bottoms import hem_height, skirt, trousers
 from synthgen.people.wardrobe.cloth import Cloth, Field, above, outside, overlap
 from synthgen.people.wardrobe.facewear import eyewear, face_mask
-from synthgen.people.wardrobe.footwear import footwear, sock_top
+from synthgen.people.wardrobe.footwear import footwear, footwear_top
 from synthgen.people.wardrobe.form import Form
-from synthgen.people.wardrobe.garments import Bottom
 from synthgen.people.wardrobe.headform import HeadForm
 from synthgen.people.wardrobe.headwear import HATS, Hat, face_opening, headscarf
 from synthgen.people.wardrobe.outfit import Outfit
@@ -21,7 +20,6 @@ from synthgen.people.wardrobe.sleeves import sleeve_end
 from synthgen.people.wardrobe.tops import FittedTop
 
 _SKIN_MARGIN = 0.018  # how far skin runs on under an edge
-_UNDERSHORTS = 0.3  # their length, under a skirt
 
 
 def dress(body: Body, outfit: Outfit) -> Attire:
@@ -40,7 +38,7 @@ def dress(body: Body, outfit: Outfit) -> Attire:
     if scarf:
         cloths.append(headscarf(head, scarf, layers[-1].top.bulk))
         on_neck = (layers[0].neckline(form.vertices) < _SKIN_MARGIN) & (form.armness < 0.5)
-        covered |= on_neck & (face_opening(head)(form.vertices) < -_SKIN_MARGIN)
+        covered |= on_neck & (face_opening(head)(form.vertices) < -0.04 * head.size)
     if outfit.eyewear:
         cloths += eyewear(head, outfit.eyewear)
     if outfit.luggage:
@@ -69,27 +67,22 @@ def _sleeved(layers: list[FittedTop]) -> FittedTop:
 
 
 def _upper_half(layers: list[FittedTop], collared: bool) -> list[Cloth]:
-    inner, outer = layers[0], layers[-1]
-    cloths = inner.bodice()
-    if outer is not inner:
-        cloths = [cloth.under(outer.cover) for cloth in cloths] + outer.bodice()
-    collars = [layer.collar() for layer in layers if collared]
-    return [*cloths, *collars, _sleeved(layers).sleeves()]
-
-
-def _legwear(bottom: Bottom) -> Bottom:
-    """What clings to the legs, which under a skirt is a pair of shorts."""
-    return Bottom("shorts", bottom.textile, _UNDERSHORTS, ease=0.0) if bottom.is_skirt else bottom
+    cloths: list[Cloth] = []
+    for layer in layers:
+        cloths = [cloth.under(layer.cover) for cloth in cloths] + layer.bodice()
+        if collared:
+            cloths.append(layer.collar())
+    return [*cloths, _sleeved(layers).sleeves()]
 
 
 def _lower_half(outfit: Outfit, layers: list[FittedTop]) -> list[Cloth]:
     form, bottom = layers[0].form, outfit.bottom
-    legs = trousers(form, _legwear(bottom), layers[0].seated)
+    legs = trousers(form, outfit.legwear, layers[0].seated)
     cloths = [legs]
     if bottom.is_skirt:
-        hips, drape = above(form.crotch - 0.06), skirt(form, bottom)
+        hips, drape = above(form.crotch - 0.06), skirt(form, bottom, layers[0].seated)
         cloths = [
-            legs.under(above(form.crotch - 0.02)).shaded(0.4),
+            legs.under(above(form.crotch - 0.02)),
             drape.cut(hips).hemmed(0.004, sealed=True),
             replace(drape.cut(outside(hips)), solid=False),
         ]
@@ -98,7 +91,7 @@ def _lower_half(outfit: Outfit, layers: list[FittedTop]) -> list[Cloth]:
             cloths = [cloth.under(_over_hips(layer)) for cloth in cloths]
     if bottom.kind == "overalls":
         cloths += extras.bib(layers[0], bottom.textile)
-    return cloths + footwear(form, outfit.footwear, hem_height(form, _legwear(bottom)))
+    return cloths + footwear(form, outfit.footwear, hem_height(form, outfit.legwear))
 
 
 def _over_hips(layer: FittedTop) -> Field:
@@ -107,12 +100,12 @@ def _over_hips(layer: FittedTop) -> Field:
 
 
 def _covered(outfit: Outfit, layers: list[FittedTop]) -> Array:
-    form, legwear = layers[0].form, _legwear(outfit.bottom)
+    form, legwear = layers[0].form, outfit.legwear
     points = form.vertices
     heights = points[:, 2]
     trunk = np.minimum(layers[0].neckline(points), heights - hem_height(form, legwear))
     arms = sleeve_end(form, _sleeved(layers).top) - form.down_arm(points)
     depth = np.where(
-        form.armness > 0.5, arms, np.maximum(trunk, sock_top(outfit.footwear) - heights)
+        form.armness > 0.5, arms, np.maximum(trunk, footwear_top(outfit.footwear) - heights)
     )
     return depth > _SKIN_MARGIN

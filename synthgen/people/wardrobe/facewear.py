@@ -51,12 +51,12 @@ def _rim(head: HeadForm, spec: Accessory, size: float) -> Array:
 
 
 def _temple(head: HeadForm, hinge: Array) -> Array:
-    _, y, z = head.ear + np.array([0, 0, 0.021 * head.size])
+    _, y, z = head.ear + np.array([0, 0, 0.026 * head.size])
     x, ys, zs = head.form.vertices[head.form.body.base.group("body")].T
     side = x[(np.abs(zs - z) < 0.012) & (np.abs(ys - y - 0.03 * head.size) < 0.012)].max() + 0.003
     corner = [max(side - 0.004, hinge[0] + 0.004), hinge[1] - 0.007, hinge[2]]
     path = [hinge, corner, lerp(corner, (side + 0.004, y, z), 0.3), (side + 0.002, y, z)]
-    return spline([*path, (side - 0.004, y - 0.028, z - 0.018)], 14)
+    return spline(np.array([*path, (side - 0.004, y - 0.028, z - 0.018)]), 14)
 
 
 def face_mask(head: HeadForm, spec: Accessory) -> Piece:
@@ -65,13 +65,15 @@ def face_mask(head: HeadForm, spec: Accessory) -> Piece:
     rings = face.rings(softened(bridged(face.reach), 0.7) + 0.004)
     # Its last ring is tucked under the chin.
     rings.points[-1] = lerp(rings.points[-2], face.centres[-1], 0.3) - 0.02 * size * Z
-    back, top = lerp(head.ear[1], head.eye[1], 0.42), head.eye[2] - 0.014 * size
+    back, top = lerp(head.ear[1], head.eye[1], 0.42), lerp(head.nose[2], head.eye[2], 0.65)
     cloth = rings.cloth(rings.flat(rings.points[..., 2], 0.25)).cut(
         lambda points: points[:, 1] - back,
-        lambda points: top - 0.02 * size * smoothstep(0, 0.07, np.abs(points[:, 0])) - points[:, 2],
+        lambda points: (
+            top - 0.014 * size * smoothstep(0, 0.04 * size, np.abs(points[:, 0])) - points[:, 2]
+        ),
     )
     panel = Panel(cloth, spec.textile, "mask")
-    pleats = (0, lerp(top, head.chin, 0.55))
+    pleats = (0, float(lerp(top, head.chin, 0.55)))
     folds.scatter(panel, 4, pleats, (0, 0.03 * size), 0, (0.22, 0.004, 0.002), 0.03)
     mask = panel.finish().hemmed(0.002)
     loop = _ear_loop(

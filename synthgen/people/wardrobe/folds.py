@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 from synthgen.people.wardrobe.panel import Panel
 
 UPRIGHT = np.pi / 2
+_VARIETY = (0.65, 0.7, 0.4), (1.3, 1.5, 1.4)  # the range of factors on length, width and height
 
 
 def scatter(
@@ -26,7 +27,7 @@ def scatter(
     places[:, np.argmax(spread)] = (np.arange(count) + rng.uniform(0, 1, count)) * 2 / count - 1
     for index, place in enumerate(places):
         lean = skew * rng.uniform(0.2, 1.3) * (-1) ** index
-        panel.fold(centre + place * spread, angle + lean, *size * rng.uniform(0.65, 1.35, 3))
+        panel.fold(centre + place * spread, angle + lean, *size * rng.uniform(*_VARIETY))
 
 
 def radiate(
@@ -34,7 +35,7 @@ def radiate(
 ) -> None:
     """Folds that are dragged out from one tight spot."""
     for angle in np.asarray(angles) + panel.rng.normal(0, 0.09, np.shape(angles)):
-        length, width, height = size * panel.rng.uniform(0.65, 1.35, 3)
+        length, width, height = size * panel.rng.uniform(*_VARIETY)
         middle = origin + 0.45 * length * np.array([np.cos(angle), np.sin(angle)])
         # Turned so that the ridge always overhangs the crease.
         panel.fold(middle, (angle + UPRIGHT) % np.pi - UPRIGHT, length, width, height)
@@ -44,7 +45,7 @@ def crumple(panel: Panel, height: float) -> None:
     """The slight unevenness of anything that has been worn."""
     bolt = panel.bolt
     creases = np.abs(bolt.mottle(0.1, 0.05)) + np.abs(bolt.mottle(0.05, 0.09))
-    panel.relief += height * (0.3 * creases - 0.4 + 0.5 * bolt.mottle(0.14, 0.07))
+    panel.relief += height * (0.3 * creases - 0.4 + 0.6 * bolt.mottle(0.14, 0.07))
 
 
 def quilt(panel: Panel) -> None:

@@ -29,10 +29,10 @@ _LAST = np.array(
         (0.042, 0.85, 0.92),
         (0.033, 0.96, 1.0),
         (0.022, 1.0, 1.0),
-        (0.008, 1.0, 0.98),
+        (0.0, 1.0, 0.98),
     ]
 )
-_SOLE_TOP = {"trainers": 0.018, "shoes": 0.009, "boots": 0.014}
+_SOLE_TOP = {"trainers": 0.015, "shoes": 0.002, "boots": 0.011}
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +77,7 @@ class _Last:
 
     def upper(self, shaft: float) -> Rings:
         """With a `shaft` that reaches this height, if it is above the ankle."""
-        collar = self.round_leg(np.append(np.arange(shaft, 0.1, -0.025), _LAST[0, 0]), 0.006)
+        collar = self.round_leg(np.append(np.arange(shaft, 0.1, -0.02), _LAST[0, 0]), 0.006)
         heights, front, back = _LAST[1:].T[..., None]
         spread = lerp(back, front, smoothstep(0.2, 0.9, self.forwardness))[..., None]
         points = lerp(collar.points[-1], self.footprint, spread) * [1, 1, 0]
@@ -106,21 +106,26 @@ class _Last:
         return sole.shaded(np.repeat([0.6, 1, 1, 0.35, 0.3, 0.3], len(outline)))
 
 
-def sock_top(shoe: Accessory) -> float:
-    return 0.105 + 0.06 * shoe.style**3
+def _sock_top(shoe: Accessory) -> float:
+    return 0.105 + 0.05 * shoe.style**3
+
+
+def footwear_top(shoe: Accessory) -> float:
+    """How far up the leg a boot or a sock comes."""
+    return 0.16 + 0.1 * shoe.style if shoe.kind == "boots" else _sock_top(shoe)
 
 
 def footwear(form: Form, shoe: Accessory, clear_to: float) -> list[Cloth]:
     """A pair, with socks. Boots stop just above `clear_to`, where trousers hide them."""
     last = _Last(form)
-    shaft = min(0.16 + 0.1 * shoe.style, clear_to + 0.02) if shoe.kind == "boots" else 0.0
+    shaft = min(footwear_top(shoe), clear_to + 0.02) if shoe.kind == "boots" else 0.0
     rings = last.upper(shaft)
     uv = rings.flat(arc_lengths(rings.points[::-1])[::-1], 0.25)
     panel = Panel(rings.cloth(uv), shoe.textile, "upper")
     _stitch(panel, shoe, uv)
     pale = shoe.kind == "trainers" and shoe.style < 0.8
     sole = last.sole(_SOLE_TOP[shoe.kind], colour(0.65 if pale else (0.03, 0.025, 0.02)))
-    socks = last.round_leg(np.linspace(sock_top(shoe), 0.078, 3), 0.002).cloth()
+    socks = last.round_leg(np.linspace(_sock_top(shoe), 0.078, 3), 0.002).cloth()
     socks = replace(socks, material=Fabric(colour(0.6 if shoe.style < 0.4 and pale else 0.03)))
     soft = [part.hemmed(0.003, True, where=above(0.082)) for part in (panel.finish(), socks)]
     return [part.paired() for part in (*soft, sole)]

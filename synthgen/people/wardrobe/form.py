@@ -104,7 +104,7 @@ class Form:
         centres = self._plumb_line(heights, "right_ankle", "right_knee", "right_hip")
         centres[:, 0] *= 1 - 0.3 * smoothstep(self.crotch - 0.15, self.waist, heights)
         x, y, z = self.vertices.T
-        shin = (z > 0.14) | (np.abs(y - self.at("right_ankle")[1]) < 0.06)
+        shin = (z > 0.068) | (y - self.at("right_ankle")[1] < 0.06)
         skin = self.skin((x > -1e-3) & (z < heights[0] + 0.05) & (self.armness < 0.1) & shin)
         return Tube.measure(*skin, heights, centres, UPRIGHT, 32)
 

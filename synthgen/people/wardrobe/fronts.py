@@ -28,25 +28,30 @@ class Marks:
 
 
 def crease(panel: Panel, top: Top, at: Marks, seated: bool) -> None:
-    depth, width = 0.0045 + 0.25 * top.ease, 0.011 + 0.45 * top.bulk
+    depth, width = 0.005 + 0.22 * top.ease + 0.1 * top.bulk, 0.011 + 0.22 * top.bulk
     folds.crumple(panel, 0.35 * depth)
     for centre in (0, at.back):
+        fall = (centre, (at.armpit + at.hem) / 2 - 0.03)
+        drape = (0.85 * (at.armpit - at.hem), 1.7 * width, depth * (0.5 if seated else 1.1))
+        folds.scatter(panel, 6, fall, (at.half_width, 0.04), folds.UPRIGHT, drape, 0.15)
         for side in (-1, 1):
+            flank = (centre + side * 0.8 * at.half_width, at.waist + 0.09)
+            slump = (0.22, width, depth * (1 if seated else 0.6))
+            folds.scatter(panel, 4, flank, (0.04, 0.1), side * 0.5, slump, 0.2)
             inwards = folds.UPRIGHT * (1 + side)
             armpit = (centre + side * (at.half_width - 0.05), at.armpit + 0.01)
-            drags = inwards + side * np.array([-1.15, -0.7, 0.55, 0.95, 1.3])
+            drags = inwards + side * np.array([-1.15, -0.7, 0.5, 0.85, 1.15])
             folds.radiate(panel, armpit, drags, (0.2, width, depth))
-            flank = (centre + side * 0.8 * at.half_width, at.waist + 0.07)
-            folds.scatter(panel, 4, flank, (0.04, 0.09), side * 0.45, (0.2, width, depth))
-        fall = (centre, (at.armpit + at.hem) / 2 - 0.03)
-        drape = (0.85 * (at.armpit - at.hem), 1.7 * width, depth * (0.6 if seated else 1.1))
-        folds.scatter(panel, 6, fall, (at.half_width, 0.04), folds.UPRIGHT, drape, 0.15)
         if top.tucked or top.cuffs == "ribbed":
             gather = (centre, at.hem + (0.06 if top.tucked else RIBBING + 0.02))
             size = (0.12, 0.7 * width, depth)
             folds.scatter(panel, 11, gather, (at.half_width, 0.01), folds.UPRIGHT, size, 0.45)
     if seated:
         folds.scatter(panel, 6, (0, at.waist + 0.07), (0.08, 0.11), 0, (0.3, width, depth), 0.2)
+    if seated and at.hem < at.waist - 0.2:
+        for u in (-0.7 * at.half_width, 0.7 * at.half_width):
+            lap = (u, (at.waist + at.hem) / 2)
+            folds.scatter(panel, 5, lap, (0.04, 0.13), -np.sign(u) * 0.5, (0.28, width, depth))
     if top.textile.weave == "quilted":
         folds.quilt(panel)
 

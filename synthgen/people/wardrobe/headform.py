@@ -27,6 +27,10 @@ class HeadForm:
     def ear(self) -> Array:
         return self._keypoint("right_ear")
 
+    @property
+    def nose(self) -> Array:
+        return self._keypoint("nose")
+
     @cached_property
     def crown(self) -> Array:
         skin = self.form.vertices[self.form.body.base.group("body")]
@@ -46,7 +50,9 @@ class HeadForm:
     def _measure(self, heights: Array, foremost: float) -> Tube:
         form = self.form
         skin, weights = form.skin((form.vertices[:, 2] > heights[-1] - 0.04) & (form.armness < 0.8))
-        skin = skin.with_vertices(np.minimum(skin.vertices, [np.inf, foremost, np.inf]))
+        x, y, z = skin.vertices.T
+        y = np.where(z < self.eye[2], np.minimum(y, foremost), y)
+        skin = skin.with_vertices(np.column_stack([x, y, z]))
         levels = [form.height("neck"), self.ear[2], self.crown[2] - 0.03, self.crown[2]]
         middles = np.interp(
             heights, levels, [form.at("neck")[1], *[self.ear[1]] * 2, self.crown[1]]

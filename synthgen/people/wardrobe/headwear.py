@@ -7,7 +7,7 @@ import numpy as np
 
 from synthgen.geometry.curves import arc_lengths
 from synthgen.geometry.surgery import contour_rows, down_columns
-from synthgen.geometry.vectors import Array, Y, Z, dot, lerp, norm, smoothstep, unit
+from synthgen.geometry.vectors import Array, Y, Z, dot, smoothstep, unit
 from synthgen.people.attire import HatLine
 from synthgen.people.wardrobe import folds
 from synthgen.people.wardrobe.cloth import Cloth, Field, following, outside
@@ -18,7 +18,7 @@ from synthgen.people.wardrobe.tube import Rings, bridged, column_angles, hanging
 
 _HAIR_ROOM = 0.006
 # How far above the eyes the edge crosses the brow, and how steeply it falls to the back.
-_SEATS = {"cap": (0.042, 0.17), "beanie": (0.037, 0.38), "brimmed_hat": (0.044, 0.12)}
+_SEATS = {"cap": (0.039, 0.19), "beanie": (0.037, 0.38), "brimmed_hat": (0.044, 0.12)}
 _ROWS = 14
 
 
@@ -81,8 +81,8 @@ class Hat:
         if self.spec.style < 0.65:
             panel.fill(shield(0, 0.062, 0.045, 0.036), self.spec.textile.contrast)
         front, size = np.maximum(self._frontness, 0), self.head.size
-        jut = 0.075 * size * smoothstep(0.05, 0.75, front) * (0.75 + 0.25 * front)
-        sag = jut * (0.14 + 0.5 * (1 - front**2))
+        jut = 0.07 * size * smoothstep(0.2, 0.8, front) * (0.75 + 0.25 * front)
+        sag = jut * (0.14 + 0.3 * (1 - front**2))
         visor = self._brim(dome[-1], jut[:, None] * Y, sag)
         return [panel.finish().hemmed(0.003, sealed=True), visor]
 
@@ -97,20 +97,11 @@ class Hat:
 
     def brimmed_hat(self) -> list[Cloth]:
         """From a bucket hat, at style 0, to a flat sun hat."""
-        style, normal, edge = self.spec.style, self._plane[1], self._dome(np.array(0.002))[-1]
-        middle = edge.mean(axis=0)
-        height = dot(self._scalp[0, 0] - middle, normal) + 0.02
-        steps = [
-            (0, 0.97),
-            (0.45, 0.98),
-            (0.7, 0.99),
-            (0.83, 0.92),
-            (0.9, 0.75),
-            (0.98, 0.3),
-            (1, 0),
-        ]
-        crown = np.array([lerp(middle, edge, s) + up * height * normal for s, up in steps])
-        panel, _ = self._panel(crown, np.broadcast_to(self._scalp[-1], crown.shape), "crown")
+        style, down = self.spec.style, np.linspace(0, 1, _ROWS)[:, None]
+        # Extra room halfway up squares the crown off.
+        crown = self._dome(0.003 + (0.016 + 0.012 * style) * np.sin(np.pi * down**0.85) ** 3)
+        edge, middle = crown[-1], crown[-1].mean(axis=0)
+        panel, _ = self._panel(crown, self._scalp, "crown")
         panel.band(0, 0.028, np.multiply(self.spec.textile.colour, 0.8 - 0.7 * style))
         width = (0.042 + 0.022 * style) * self.head.size
         sag = width * (0.65 - 0.5 * style + 0.12 * np.cos(2 * np.arccos(self._frontness)))
@@ -146,13 +137,12 @@ def headscarf(head: HeadForm, spec: Accessory, bulk: float) -> Cloth:
     cloth = cloth.lifted(0.005 + (bulk + 0.005) * smoothstep(0.05, 0, cloth.points[:, 2] - neck[2]))
     panel = Panel(replace(cloth, solid=False), spec.textile, "scarf")
     throat = uv[np.argmax(skull.stations < head.chin), 0, 1]
-    for u, slope in ((-0.09, -0.5), (0.09, 0.5), (0.3, 0.1)):
-        folds.scatter(panel, 8, (u, throat + 0.01), (0.03, 0.11), slope, (0.28, 0.01, 0.007), 0.2)
+    for u, slope in ((0.3, 0.1), (-0.09, -0.45), (0.09, 0.45)):
+        folds.scatter(panel, 8, (u, throat + 0.01), (0.03, 0.11), slope, (0.3, 0.013, 0.006), 0.12)
 
     def within_hem(points: Array) -> Array:
-        return (
-            0.125 + bulk - norm((points - neck) * [1, 0.55, 0] + np.minimum(points - neck, 0) * Z)
-        )
+        x, y, z = (points - neck).T
+        return 0.125 + bulk - np.hypot(np.hypot(x, 0.55 * y), np.minimum(z, 0)) + 4 * z.clip(0)
 
     opening = face_opening(head)
     scarf = panel.finish().cut(outside(opening), within_hem)

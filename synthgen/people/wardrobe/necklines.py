@@ -134,7 +134,7 @@ def _lapels(yoke: Yoke) -> Cloth:
     bearings = [0, 0.06, 0.19, 0.22, 0.25, 0.5, 1]
     fall = yoke.graded(bearings, [0.002, 0.022, 0.05, 0.02, 0.042, 0.022, 0.02])
     crest = yoke.loop(0, 0.0, yoke.graded([0.2, 0.6], [0.002, 0.018]))
-    return _turned_down(yoke, crest, yoke.loop(fall, 0.005), 0.0)
+    return _turned_down(yoke, crest, yoke.loop(fall, 0.007), 0.0)
 
 
 def _hood(yoke: Yoke) -> Cloth:
@@ -171,7 +171,9 @@ class Neckline:
         level += 0.9 * bulk - 0.004
 
         def below(points: Array) -> Array:
-            x, down = np.abs(points[..., 0]), level - points[..., 2]
+            x = np.abs(points[..., 0])
+            # Some shoulders are as high as the base of the neck.
+            down = level - points[..., 2] + np.maximum(x - half_width - bulk - 0.015, 0)
             front = smoothstep(-0.02, 0.035, (points - neck) @ Y)
             power, drop = lerp(2, self.roundness, front), lerp(0.012, self.drop, front)
             halves = np.stack(np.broadcast_arrays(half_width + 0.7 * bulk, drop))

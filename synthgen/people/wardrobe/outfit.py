@@ -11,6 +11,8 @@ from synthgen.people.wardrobe.garments import Accessory, Bottom, Top
 from synthgen.seeds import Seed
 from synthgen.surfaces.colour import to_hex
 
+_UNDERSHORTS = 0.28  # their length, which reaches past the middle of the thigh
+
 # Odds in summer, mild weather and winter.
 _SEASONS = {"summer": 0, "mild": 1, "winter": 2}
 _ODDS: Mapping[str, Mapping[str, tuple[float, float, float]]] = {
@@ -56,13 +58,19 @@ _ODDS: Mapping[str, Mapping[str, tuple[float, float, float]]] = {
 _LEANINGS: Mapping[str, Mapping[str, float]] = {
     "male": {"dress": 0, "skirt": 0, "leggings": 0, "headscarf": 0, "bag": 0.3},
     "female": {"cap": 0.5, "polo": 0.4, "backpack": 0.7},
-    "child": {"blazer": 0.1, "long_coat": 0.2, "shirt": 0.3, "shoes": 0.3, "joggers": 3}
-    | {"overalls": 8, "glasses": 0.4, "sunglasses": 0.2, "headscarf": 0.2, "bag": 0.1},
-    "senior": {"hoodie": 0.15, "joggers": 0.4, "leggings": 0.2, "shorts": 0.4, "jeans": 0.4}
-    | {"t_shirt": 0.5, "trainers": 0.5, "glasses": 2.2, "brimmed_hat": 2, "backpack": 0.3},
+    "child": {
+        **{"blazer": 0.1, "long_coat": 0.2, "shirt": 0.3, "shoes": 0.3, "joggers": 3},
+        **{"overalls": 8, "glasses": 0.4, "sunglasses": 0.2, "headscarf": 0.2, "bag": 0.1},
+    },
+    "senior": {
+        **{"hoodie": 0.15, "joggers": 0.4, "leggings": 0.2, "shorts": 0.4, "jeans": 0.4},
+        **{"t_shirt": 0.5, "trainers": 0.5, "glasses": 2.2, "brimmed_hat": 2, "backpack": 0.3},
+    },
     "driver": {"backpack": 0, "bag": 0, "brimmed_hat": 0, "gloves": 0.25, "long_coat": 0.4},
-    "worker": {"hi_vis_vest": 80, "overalls": 25, "boots": 12, "gloves": 6, "cap": 3, "dress": 0}
-    | {"brimmed_hat": 4, "skirt": 0, "blazer": 0, "long_coat": 0, "bag": 0, "backpack": 0.1},
+    "worker": {
+        **{"hi_vis_vest": 80, "overalls": 25, "boots": 12, "gloves": 6, "cap": 3, "brimmed_hat": 4},
+        **{"dress": 0, "skirt": 0, "blazer": 0, "long_coat": 0, "bag": 0, "backpack": 0.1},
+    },
 }
 # What cannot be worn with each kind.
 _CLASHES: Mapping[str, tuple[str, ...]] = {
@@ -83,6 +91,7 @@ class Outfit:
     occasion: Occasion
     top: Top
     bottom: Bottom
+    underskirt: Bottom  # the shorts or tights that go under a skirt
     footwear: Accessory
     outerwear: Top | None = None
     headwear: Accessory | None = None
@@ -90,6 +99,10 @@ class Outfit:
     mask: Accessory | None = None
     gloves: Accessory | None = None
     luggage: Accessory | None = None
+
+    @property
+    def legwear(self) -> Bottom:
+        return self.underskirt if self.bottom.is_skirt else self.bottom
 
     @property
     def attributes(self) -> dict[str, str]:
@@ -140,6 +153,9 @@ def outfit_of(seed: Seed, traits: Traits, occasion: Occasion, kinds: Mapping[str
         top = replace(top, tucked=True)
     if bottom.is_skirt and covers_arms:
         bottom = replace(bottom, length=max(bottom.length, 0.75))
+    underskirt = BOTTOMS["leggings"](seed.child("underskirt"))
+    if not covers_arms and traits.age >= 18:
+        underskirt = replace(underskirt, length=_UNDERSHORTS)
     if outerwear and not top.tucked:
         top = replace(top, length=min(top.length, outerwear.length + 0.015))
     accessories = {
@@ -147,4 +163,4 @@ def outfit_of(seed: Seed, traits: Traits, occasion: Occasion, kinds: Mapping[str
         for slot, kind in kinds.items()
         if slot not in ("top", "outerwear", "bottom")
     }
-    return Outfit(occasion, top, bottom, outerwear=outerwear, **accessories)
+    return Outfit(occasion, top, bottom, underskirt, outerwear=outerwear, **accessories)

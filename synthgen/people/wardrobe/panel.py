@@ -87,7 +87,7 @@ class Panel:
     ) -> None:
         """A curved ridge beside a sharp crease, dying out at both ends. Angle 0 is level."""
         cos, sin = float(np.cos(angle)), float(np.sin(angle))
-        span = (np.abs([cos, sin]) * length / 2 + 2.5 * width + 0.04 * length) / self._pitch
+        span = (np.abs([cos, sin]) * length / 2 + 3 * width + 0.04 * length) / self._pitch
         middle = self._pixel(centre)
         (left, top), (right, bottom) = np.maximum([middle - span, middle + span], 0).astype(int)
         at_u, at_v = np.asarray(centre).tolist()
@@ -96,8 +96,14 @@ class Panel:
         taper = np.maximum(1 - along * along, 0)
         bow = self.rng.uniform(-0.09, 0.09) * float(length)
         across = (v * cos - u * sin + bow * (taper - 0.5)) / (float(width) * (0.5 + 0.5 * taper))
-        profile = np.exp(-((across - 0.7) ** 2) * 1.4) - 0.6 * np.exp(-2.2 * np.abs(across + 0.35))
-        self.relief[top:bottom, left:right] += float(height) * taper * np.sqrt(taper) * profile
+        across = across.clip(-4.5, 4.5)  # Further out, the exponentials underflow, which is slow.
+        # The ridge is steep on the crease's side and trails away on the other.
+        ridge = np.exp(-np.square(across - 0.5) * np.where(across > 0.5, 0.55, 2.2).astype("f4"))
+        profile = 0.8 * ridge - 0.62 * np.exp(-1.8 * np.abs(across + 0.4))
+        # Folds never cross: a new one irons out whatever lay in its path.
+        relief = self.relief[top:bottom, left:right]
+        relief *= 1 - np.minimum(1.6 * taper, 1) * np.exp(-np.square(across * across / 4))
+        relief += float(height) * taper * np.sqrt(taper) * profile
 
     def _blurred(self, image: Array, radius: float) -> Array:
         size = (2 * round(radius / self._pitch) + 1,) * 2
@@ -105,11 +111,11 @@ class Panel:
 
     def _lighting(self) -> Array:
         """Hollows are dark and slopes that face up are light, whatever the scene's own light."""
-        hollows = self.relief - self._blurred(self.relief, 0.012)
+        hollows = self.relief - self._blurred(self.relief, 0.02)
         slopes = cv2.Sobel(self.relief, cv2.CV_32F, 0, 1, scale=1 / (8 * self._pitch))
         # Dark cloth shows its folds by its sheen, and white fills them with bounced light.
-        contrast = float(np.interp(luminance(self.textile.colour), [0.02, 0.6], [1.5, 0.85]))
-        folds = np.clip(1 + contrast * (75 * hollows + 0.3 * slopes), 0.45, 1.5)
+        contrast = float(np.interp(luminance(self.textile.colour), [0.02, 0.6], [1.45, 0.85]))
+        folds = np.clip(1 + contrast * (75 * hollows + 0.35 * slopes), 0.42, 1.5)
         raised = self._raised.astype(np.float32) / 255
         shadows = np.maximum(np.roll(self._blurred(raised, 0.003), 1, axis=0) - raised, 0)
         grooves = self._grooves.astype(np.float32) / 255

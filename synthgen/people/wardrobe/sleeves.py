@@ -18,7 +18,7 @@ _ROW = 0.012
 
 def sleeve_end(form: Form, top: Top) -> float:
     """Distance down the arm."""
-    return top.sleeve * (form.wrist - 0.006)
+    return max(top.sleeve * (form.wrist - 0.006), float(form.down_arm(form.armpit)) + 0.075)
 
 
 def sleeves(form: Form, top: Top, armhole: Array, weights: Array, seated: bool) -> Cloth:
@@ -76,11 +76,11 @@ def _rings(form: Form, top: Top, armhole: Array, weights: Array) -> tuple[Rings,
     full = read(arm.radii(_reach(form, top)), np.maximum(along, cap))
     radii = lerp(rim, full, np.clip((along - start) / (cap - start), 0, 1))
     muscle = read(arm.radii(softened(arm.reach) + _padding(top)))
-    radii += np.maximum(muscle - radii, 0) * smoothstep(0, 0.03, along - start)
+    radii += np.maximum(muscle - radii, 0) * smoothstep(0, 0.018, along - start)
     centres = read(arm.at_radii(0 * arm.depths))
     spokes = read(arm.spokes @ arm.axes)
     spokes /= norm(spokes)[..., None]
-    on_arm = smoothstep(0, 0.08, along - start)[..., None]
+    on_arm = smoothstep(0, 0.06, along - start)[..., None]
     rings = Rings(
         centres + radii[..., None] * spokes,
         lerp(np.transpose(shares), read(arm.weights), on_arm),
@@ -92,7 +92,7 @@ def _rings(form: Form, top: Top, armhole: Array, weights: Array) -> tuple[Rings,
 
 
 def _crease(panel: Panel, form: Form, top: Top, girth: float, seated: bool) -> None:
-    depth, width = 0.0035 + 0.2 * top.ease, 0.008 + 0.45 * top.bulk
+    depth, width = 0.0042 + 0.18 * top.ease + 0.15 * top.bulk, 0.008 + 0.22 * top.bulk
     crook, end = -girth / 4, sleeve_end(form, top)
     folds.crumple(panel, 0.3 * depth)
     folds.radiate(panel, (-0.45 * girth, -0.13), [-0.5, 0.0, 0.45, 0.9], (0.17, width, depth))

@@ -22,10 +22,10 @@ DYES = {
     "beige": "#b3a183",
     "tan": "#94734d",
     "brown": "#56402f",
-    "olive": "#585b3e",
+    "olive": "#585942",
     "forest": "#30493b",
     "navy": "#2b3347",
-    "blue": "#3d5f94",
+    "blue": "#436089",
     "sky": "#9db6d3",
     "teal": "#346e74",
     "burgundy": "#642a35",
@@ -120,8 +120,7 @@ def _plain(bolt: Bolt) -> tuple[Array, Array]:
 
 
 def _heather(bolt: Bolt) -> tuple[Array, Array]:
-    flecks = bolt.mottle(0.003, 0.009)
-    return np.full((1, 1), 0.02), 1 + 0.07 * flecks
+    return np.zeros((1, 1)), 1.05 + 0.09 * bolt.mottle(0.003, 0.009)
 
 
 def _denim(bolt: Bolt) -> tuple[Array, Array]:

@@ -14,7 +14,7 @@ from synthgen.people.wardrobe.garments import Top
 from synthgen.people.wardrobe.necklines import NECKLINES, Yoke
 from synthgen.people.wardrobe.panel import Panel
 from synthgen.people.wardrobe.sleeves import sleeves
-from synthgen.people.wardrobe.tube import Rings, bridged, hanging, softened
+from synthgen.people.wardrobe.tube import FRONT, Rings, bridged, hanging, softened
 
 _OVER_TROUSERS = 0.009
 _RIDES_UP_BELOW = 0.15  # the length of hem that gathers above the lap of someone seated
@@ -41,14 +41,13 @@ class FittedTop:
         form, top, torso = self.form, self.top, self.form.torso
         z = torso.stations[:, None]
         free = smoothstep(form.armpit[2] + 0.12, form.armpit[2], z)
-        taut = (
-            bridged(torso.reach + torso.drift, np.interp(top.cling, [0.03, 0.3], [3, 1]))
-            - torso.drift
-        )
-        snug = lerp(torso.reach, taut, free)
-        reach = hanging(torso, snug + top.ease * free, top.cling)
+        tautness = float(np.interp(top.cling, [0.03, 0.3], [3, 1]))
+        snug = lerp(torso.reach, bridged(torso.reach + torso.drift, tautness) - torso.drift, free)
+        on_lap = np.maximum(self.seated, FRONT) * (z < form.height("pelvis"))
+        reach = hanging(torso, snug + top.ease * free, top.cling + 0.25 * on_lap)
         hips = 0 if top.tucked else _OVER_TROUSERS * smoothstep(0.1, 0.02, z - form.waist)
-        reach = np.maximum(reach, snug + hips) + 0.07 * np.maximum(form.crotch - z, 0)
+        flare = 0.07 * np.maximum(form.crotch - z, 0) * (not self.seated) * (1 - FRONT)
+        reach = np.maximum(reach, snug + hips) + flare
         if self.beneath:
             reach = np.maximum(reach, self.beneath.reach)
         reach = softened(reach, 0.8)
@@ -164,7 +163,7 @@ class FittedTop:
         thickness, hips = 0.002 + 0.4 * self.top.bulk, above(self.form.crotch - 0.06)
         cloth = self._cut_out
         if not self.top.sleeve:
-            return [cloth.cut(self._armholes).hemmed(thickness)]
+            return [cloth.cut(self._armholes).hemmed(thickness, sealed=True)]
         # It dives on a little way inside each sleeve, so that the seam cannot gape.
         cloth = cloth.lifted(0.4 * np.clip(self._armholes(cloth.points), -0.03, 0))
         cloth = cloth.cut(lambda points: self._armholes(points) + 0.016)

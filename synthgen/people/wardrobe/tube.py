@@ -23,6 +23,7 @@ from synthgen.surfaces.materials import Fabric
 
 _BEARINGS = np.linspace(0, 2 * np.pi, 48, endpoint=False)
 DIRECTIONS = np.column_stack([np.cos(_BEARINGS), np.sin(_BEARINGS)])  # forwards, outwards
+FRONT = np.maximum(DIRECTIONS[:, 0], 0)  # how far each direction faces forwards
 _FAR = 0.6
 
 
@@ -125,6 +126,9 @@ def bridged(reach: Array, rows: float = 3.0) -> Array:
 
 
 def hanging(tube: Tube, reach: Array, cling: ArrayLike) -> Array:
-    """Falling from whatever juts out, and drawing in by only `cling` for each metre of fall."""
-    fall = np.cumsum(-np.gradient(tube.stations) * cling)[:, None] + tube.drift
+    """Falling from whatever juts out, and drawing in by only `cling` for each metre of fall.
+
+    `cling` broadcasts to (S, D).
+    """
+    fall = np.cumsum(-np.gradient(tube.stations)[:, None] * cling, axis=0) + tube.drift
     return np.maximum.accumulate(reach + fall, axis=0) - fall
