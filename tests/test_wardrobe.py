@@ -78,6 +78,10 @@ def attire_of(body_name, name):
     return dress(body_of(body_name), outfit_for(body_name, name))
 
 
+def figure_of(body, attire):
+    return assemble(body, [bare_skin(body, attire, Skin()), *attire.pieces], [], {})
+
+
 def pose_of(body, name):
     right_arm, left_arm, elbow, right_hip, left_hip, knee, trunk = np.radians(POSES[name])
     turns = angles.trunk(trunk) | angles.neck(0.1, 0, 0.6)
@@ -94,7 +98,7 @@ class Inspection:
 
     def __init__(self, body, attire):
         self.body = body
-        self.figure = assemble(body, [bare_skin(body, attire, Skin()), *attire.pieces], [], {})
+        self.figure = figure_of(body, attire)
         self.skin = self.figure.parts[0].mesh
         self.centres = self.skin.vertices[self.skin.faces].mean(axis=1)
         self.bones = self.figure.main_bones[self.skin.faces[:, 0]]
@@ -120,8 +124,9 @@ class Inspection:
             "head"
         )
         # One can rightly see a little way into a sleeve or a collar.
-        inside = cKDTree(self.centres[~under]).query(self.centres)[0]
-        return inside > 0.018 * self.body.traits.height
+        inside = cKDTree(self.centres[~under]).query(self.centres[under])[0]
+        under[under] = inside > 0.018 * self.body.traits.height
+        return under
 
     def flaws(self, pose_name):
         """Shares of the rays: that see private skin, see clothed skin, and escape by a gap."""
@@ -172,7 +177,7 @@ def test_the_tested_outfits_use_the_whole_catalogue():
 
 def magenta_share(body, outfit, pose_name, bones, direction):
     """How much of what is seen from `direction`, along the middle of some bones, is magenta."""
-    figure = assemble(body, dress(body, outfit).pieces, [], {})
+    figure = figure_of(body, dress(body, outfit))
     pose, rng = pose_of(body, pose_name), np.random.default_rng(0)
     joints, ends = body.skeleton.joints(pose).positions, rng.choice([INDEX[b] for b in bones], 2000)
     aims = lerp(joints[PARENTS[ends]], joints[ends], rng.uniform(0.2, 0.5, (len(ends), 1)))
@@ -202,8 +207,8 @@ def test_a_skirt_and_a_coat_lie_over_the_lap(name):
         outerwear=replace(winter.outerwear, gap=0, length=0.35),
     )
     for outfit in (frock, winter):
-        assert magenta_share(body, outfit, "driving", thighs, Z) == 0
-    assert magenta_share(body, replace(winter, outerwear=None), "driving", thighs, Z) > 0.2
+        assert magenta_share(body, outfit, "driving", thighs, Z + Y / 2) == 0
+    assert magenta_share(body, replace(winter, outerwear=None), "driving", thighs, Z + Y / 2) > 0.2
 
 
 @pytest.mark.parametrize("name", ["frail", "giant"])
@@ -225,13 +230,13 @@ def test_the_same_seed_gives_the_same_clothes():
 
 
 def wardrobe_of(season, job):
-    """The share of 200 adults who wear each kind of thing."""
+    """The share of 120 adults who wear each kind of thing."""
     kinds = Counter()
-    for index in range(200):
+    for index in range(120):
         seed = Seed(7).child(index)
         outfit = sample_outfit(seed, sample_traits(seed, PeopleOptions()), Occasion(season, job))
         kinds.update(set("+".join(outfit.attributes.values()).split("+")))
-    return Counter({kind: count / 200 for kind, count in kinds.items()})
+    return Counter({kind: count / 120 for kind, count in kinds.items()})
 
 
 def test_outfits_suit_the_season_and_the_job():

@@ -23,6 +23,7 @@ _SKIN_MARGIN = 0.018  # how far skin runs on under an edge
 
 
 def dress(body: Body, outfit: Outfit) -> Attire:
+    """Whatever an outer layer hides, of the skin or of an inner layer, is left out."""
     form = Form(body)
     head, seated = HeadForm(form), outfit.occasion.job == "driver"
     layers = [FittedTop(form, outfit.top, seated)]

@@ -24,8 +24,9 @@ _GLOVE_CUFF = 0.035
 
 def _strap(top: FittedTop, cloth: Cloth, middle: Field, width: float, lowest: float) -> Cloth:
     """A band of `cloth` along the zero line of a field, raised to lie on the top."""
-    edges = lambda p: width / 2 - middle(p), lambda p: width / 2 + middle(p)
-    return cloth.cut(above(lowest), *edges, top.neckline).lifted(0.005).hemmed(0.005)
+    band = cloth.cut(above(lowest), top.neckline)
+    band = band.cut(lambda p: width / 2 - middle(p), lambda p: width / 2 + middle(p))
+    return band.lifted(0.005).hemmed(0.005)
 
 
 def _over_shoulders(form: Form, chest: float) -> Field:

@@ -18,7 +18,7 @@ from synthgen.people.wardrobe.tube import Tube
 _NECK_HEIGHT = 1.49
 _ARMPIT = 1429  # a vertex of the base mesh, on the right
 _ARM_BONES = ("shoulder", "elbow", "forearm", "wrist")
-UPRIGHT = np.array([Y, X])
+LEVEL_AXES = np.array([Y, X])  # of rings that are stacked upright
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +93,7 @@ class Form:
         edge = max(shoulder[0] + 0.012, self.armpit[0] - 0.02) + np.maximum(self.armpit[2] - z, 0)
         skin = skin.with_vertices(np.column_stack([np.clip(x, -edge, edge), y, z]))
         breadth = np.interp(heights, [self.armpit[2], shoulder[2] + 0.04, neck[2]], [1.4, 2.2, 1])
-        tube = Tube.measure(skin, weights, heights, centres, UPRIGHT, 72, breadth)
+        tube = Tube.measure(skin, weights, heights, centres, LEVEL_AXES, 72, breadth)
         # The jaw is in the way of measuring higher, so the neck's last ring is carried on up.
         return replace(tube, centres=centres + (heights - centres[:, 2])[:, None] * (Z + 0.2 * Y))
 
@@ -106,7 +106,7 @@ class Form:
         x, y, z = self.vertices.T
         shin = (z > 0.068) | (y - self.at("right_ankle")[1] < 0.06)
         skin = self.skin((x > -1e-3) & (z < heights[0] + 0.05) & (self.armness < 0.1) & shin)
-        return Tube.measure(*skin, heights, centres, UPRIGHT, 32)
+        return Tube.measure(*skin, heights, centres, LEVEL_AXES, 32)
 
     @cached_property
     def _arm_bones(self) -> Array:

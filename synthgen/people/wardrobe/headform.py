@@ -7,7 +7,7 @@ import numpy as np
 
 from synthgen.geometry.vectors import Array, lerp
 from synthgen.people.anatomy import KEYPOINTS
-from synthgen.people.wardrobe.form import UPRIGHT, Form
+from synthgen.people.wardrobe.form import LEVEL_AXES, Form
 from synthgen.people.wardrobe.tube import Tube
 
 
@@ -58,7 +58,7 @@ class HeadForm:
             heights, levels, [form.at("neck")[1], *[self.ear[1]] * 2, self.crown[1]]
         )
         centres = np.column_stack([0 * heights, middles, heights])
-        return Tube.measure(skin, weights, heights, centres, UPRIGHT, 48)
+        return Tube.measure(skin, weights, heights, centres, LEVEL_AXES, 48)
 
     @cached_property
     def skull(self) -> Tube:
