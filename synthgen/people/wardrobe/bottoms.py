@@ -177,6 +177,10 @@ def skirt(form: Form, bottom: Bottom, seated: bool) -> Cloth:
     folds.crumple(panel, 0.001)
     flutes = np.sqrt(panel.bolt.mottle(0.9, 0.035) ** 2 + 0.05)
     panel.relief += flutes * (0.003 + 0.1 * bottom.flare) * smoothstep(form.waist, hem, panel.v)
+    if seated:
+        for u, slope in ((-0.08, -0.5), (float(panel.u.min()) + 0.08, 0.5)):
+            lap = (u, form.crotch - 0.05)
+            folds.scatter(panel, 6, lap, (0.05, 0.16), slope, (0.32, 0.015, 0.006), 0.2)
     panel.seam([(0, 0), (0, form.waist)], 0.5)
     panel.seam_across(form.waist - 0.03, 0.7)
     panel.seam_across(hem + 0.02, 0.3)
