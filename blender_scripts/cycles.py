@@ -1,59 +1,59 @@
-"""Cycles' settings for each quality, and rendering into an array."""
+"""Cycles' settings, and rendering into arrays."""
 
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import bpy
+import numpy as np
 
 from synthgen.geometry.vectors import Array
 
-from .pictures import read_radiance
+from .pictures import read_passes
+
+_BOUNCES = 3  # at every quality, so that all converge to one picture
 
 
 @dataclass(frozen=True)
-class Quality:
-    samples: int
-    bounces: int = 3
-    denoiser: str | None = "BALANCED"
-    prefilter: str = "NONE"
+class Cycles:
+    scene: Any  # Blender's
+    threads: int
+    scratch: Path
 
+    def __post_init__(self) -> None:
+        render, cycles = self.scene.render, self.scene.cycles
+        render.engine = "CYCLES"
+        render.threads_mode, render.threads = "FIXED", self.threads
+        render.use_persistent_data = True
+        render.use_compositing = render.use_sequencer = False
+        render.image_settings.media_type = "MULTI_LAYER_IMAGE"
+        render.image_settings.file_format = "OPEN_EXR_MULTILAYER"
+        # Blender 5.0 cannot write a file of several parts when pixels are not square.
+        render.image_settings.use_exr_interleave = True
+        render.image_settings.color_depth = "32"
+        render.image_settings.exr_codec = "NONE"
+        cycles.use_adaptive_sampling = cycles.use_denoising = False
+        cycles.max_bounces = cycles.diffuse_bounces = _BOUNCES
+        cycles.glossy_bounces = 2
+        cycles.transparent_max_bounces = 32
+        cycles.caustics_reflective = cycles.caustics_refractive = False
+        self.scene.view_layers[0].cycles.denoising_store_passes = True
 
-QUALITIES = {
-    "draft": Quality(1, denoiser="FAST"),
-    "standard": Quality(4),
-    "high": Quality(32, denoiser="HIGH", prefilter="ACCURATE"),
-    "reference": Quality(512, denoiser="HIGH", prefilter="ACCURATE"),
-}
+    def limit_samples(self, radiance: float) -> None:
+        """No sample brings more than this from one light; 0 is no limit."""
+        self.scene.cycles.sample_clamp_direct = self.scene.cycles.sample_clamp_indirect = radiance
 
+    def passes(self, samples: int, seed: int) -> dict[str, Array]:
+        """Each (H, W, channels), by name. Blender hands them over only as a file."""
+        self.scene.cycles.samples, self.scene.cycles.seed = samples, seed
+        self.scene.update_tag()  # Persistent data ignores a new seed or sample count without it.
+        bpy.ops.render.render()
+        file = self.scratch / "passes.exr"
+        bpy.data.images["Render Result"].save_render(str(file))
+        return read_passes(file)
 
-def configure(scene: Any, quality: Quality, threads: int) -> None:
-    render, cycles = scene.render, scene.cycles
-    render.engine = "CYCLES"
-    render.threads_mode, render.threads = "FIXED", threads
-    render.use_persistent_data = True
-    render.use_compositing = render.use_sequencer = False
-    render.image_settings.file_format = "OPEN_EXR"
-    render.image_settings.color_mode = "RGB"
-    render.image_settings.color_depth = "32"
-    render.image_settings.exr_codec = "NONE"
-    cycles.samples = quality.samples
-    cycles.use_adaptive_sampling = False
-    cycles.max_bounces = cycles.diffuse_bounces = quality.bounces
-    cycles.glossy_bounces = 2
-    cycles.transparent_max_bounces = 32
-    cycles.caustics_reflective = cycles.caustics_refractive = False
-    cycles.use_denoising = quality.denoiser is not None
-    if quality.denoiser:
-        cycles.denoising_quality = quality.denoiser
-        cycles.denoising_prefilter = quality.prefilter
-
-
-def render_radiance(scene: Any, noise_seed: int, scratch: Path) -> Array:
-    """(H, W, 3) linear RGB, times the film's exposure. Blender hands it over only as a file."""
-    scene.cycles.seed = noise_seed
-    scene.update_tag()  # Persistent data ignores a new seed or sample count without it.
-    bpy.ops.render.render()
-    file = scratch / "radiance.exr"
-    bpy.data.images["Render Result"].save_render(str(file))
-    return read_radiance(file)
+    def sample(self, samples: int, seed: int) -> Array:
+        """(3, H, W, 3): noisy radiance, and the albedo and normal that guide the denoiser."""
+        passes = self.passes(samples, seed)
+        names = ("Combined", "Denoising Albedo", "Denoising Normal")
+        return np.stack([passes[name][..., :3] for name in names])

@@ -12,9 +12,10 @@ from synthgen.farm.shots import build_scene
 from synthgen.geometry.vectors import Array
 from synthgen.labels.tracer import Tracer
 from synthgen.scene.scene import Scene
-from synthgen.sensors.develop import WHITE_POINT, meter, tone_curve
+from synthgen.sensors.develop import WHITE_POINT, tone_curve
 
-from .cycles import QUALITIES, configure, render_radiance
+from .film import QUALITIES
+from .shoot import load_films
 from .stage import Stage
 
 
@@ -22,17 +23,18 @@ def save_blend(job: Job, task: SaveBlend) -> None:
     scene = build_scene(job.config, plan_shot(job.config, task.index))
     stage, first, camera = Stage(scene), scene.at(scene.times[0]), scene.cameras[0]
     blender = stage.blender
-    configure(blender, QUALITIES[job.config.render.quality], job.threads)
     stage.show(first)
-    stage.look_through(camera, first.time)
-    maps, _ = Tracer(scene).trace(first, camera)
-    _develop_in_blender(
-        blender, meter(render_radiance(blender, 0, job.scratch), maps.body_parts, scene.lighting)
-    )
+    film = load_films(job, task.index, scene, stage)[0]
+    film.meter(first.time, Tracer(scene).trace(first, camera)[0].body_parts > 0)
+    film.aim(first.time)
+    _develop_in_blender(blender, film.gain)
     _key_frames(stage, scene)
+    blender.cycles.samples = QUALITIES[job.config.render.quality].samples
+    blender.cycles.use_denoising = True
+    blender.view_layers[0].cycles.denoising_store_passes = False
     blender.render.threads_mode = "AUTO"
-    blender.render.image_settings.file_format = "PNG"
-    blender.render.image_settings.color_depth = "8"
+    output = blender.render.image_settings
+    output.media_type, output.file_format, output.color_depth = "IMAGE", "PNG", "8"
     for image in bpy.data.images:
         if image.source == "GENERATED":
             image.pack()

@@ -39,8 +39,8 @@ def _light(scene: Any, kind: str, power: Array) -> Any:
 
 def _world(panorama: Array) -> Any:
     world = bpy.data.worlds.new("sky")
-    world.cycles.sampling_method = "MANUAL"
-    world.cycles.sample_map_resolution = 128
+    # With the sun a lamp, the rest is even enough to be found by chance, a fifth faster.
+    world.cycles.sampling_method = "NONE"
     tree = world.node_tree
     tree.nodes.clear()
     # Blender puts east in the middle of a panorama.

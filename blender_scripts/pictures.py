@@ -4,8 +4,8 @@ from functools import lru_cache
 from pathlib import Path
 
 import bpy
+import cv2
 import numpy as np
-from PIL import Image, ImageOps
 
 from synthgen.errors import SynthgenError
 from synthgen.geometry.vectors import Array
@@ -26,6 +26,17 @@ def read_radiance(path: Path) -> Array:
     return np.broadcast_to(pixels, (*pixels.shape[:2], 3))
 
 
+def read_passes(path: Path) -> dict[str, Array]:
+    """The passes of an interleaved multilayer EXR, with channels in the order RGBA or XYZ."""
+    file = OpenImageIO.ImageInput.open(str(path))
+    pixels, names = file.read_image("float"), file.spec().channelnames
+    file.close()
+    channels: dict[str, list[int]] = {}
+    for index in sorted(range(len(names)), key=lambda index: "RGBAXYZ".find(names[index][-1])):
+        channels.setdefault(names[index].split(".")[1], []).append(index)
+    return {name: pixels[..., indices] for name, indices in channels.items()}
+
+
 @lru_cache(maxsize=2)
 def read_backdrop(source: Path | str) -> Array:
     """(H, W, 3) linear RGB of a user's file, or of one of Blender's own panoramas by name."""
@@ -34,6 +45,7 @@ def read_backdrop(source: Path | str) -> Array:
         return read_radiance(folder / f"{source}.exr")
     if source.suffix.lower() in RADIANCE_SUFFIXES:
         return np.nan_to_num(read_radiance(source))
-    with Image.open(source) as photo:
-        photo.thumbnail((4096, 4096))
-        return decode_srgb(np.asarray(ImageOps.exif_transpose(photo).convert("RGB")))
+    photo = cv2.imdecode(np.fromfile(source, np.uint8), cv2.IMREAD_COLOR)
+    if photo is None:
+        raise SynthgenError(f"{source} is damaged.")
+    return decode_srgb(photo[..., ::-1])

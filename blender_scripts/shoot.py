@@ -12,9 +12,10 @@ from synthgen.labels.tracer import segment_ids
 from synthgen.labels.view import Labeller
 from synthgen.scene.scene import Scene
 from synthgen.seeds import Seed
-from synthgen.sensors.develop import develop, meter
+from synthgen.sensors.develop import develop
 
-from .cycles import QUALITIES, configure, render_radiance
+from .cycles import Cycles
+from .film import QUALITIES, Film
 from .stage import Stage
 
 
@@ -23,22 +24,26 @@ def render_shot(job: Job, task: RenderShot, on_view: Callable[[], None]) -> None
     plan = plan_shot(config, task.index)
     scene = build_scene(config, plan)
     stage, labeller = Stage(scene), Labeller(scene)
-    configure(stage.blender, QUALITIES[config.render.quality], job.threads)
+    films = load_films(job, task.index, scene, stage)
     writer = ShotWriter(job.scratch / f"shot-{task.index}", config.image_format)
-    noise = Seed(config.seed).stream("shot", task.index, "noise")
-    gains: dict[str, float] = {}
     for frame, time in enumerate(scene.times):
         snapshot = scene.at(time)
         stage.show(snapshot)
-        for camera in scene.cameras:
+        for camera, film in zip(scene.cameras, films):
             labels = labeller.label(snapshot, camera)
-            stage.look_through(camera, time)
-            radiance = render_radiance(stage.blender, int(noise.integers(2**31)), job.scratch)
-            if camera.name not in gains:
-                gains[camera.name] = meter(radiance, labels.maps.body_parts, scene.lighting)
-            writer.add_view(frame, develop(radiance * gains[camera.name]), labels)
+            writer.add_view(frame, develop(film.expose(time, labels.maps.body_parts > 0)), labels)
             on_view()
     writer.commit(_describe(plan, scene), StoredDataset(task.dataset).shot(task.index))
+
+
+def load_films(job: Job, shot: int, scene: Scene, stage: Stage) -> list[Film]:
+    """One for each camera."""
+    cycles, seed = (
+        Cycles(stage.blender, job.threads, job.scratch),
+        Seed(job.config.seed).child("shot", shot),
+    )
+    quality = QUALITIES[job.config.render.quality]
+    return [Film(stage, cycles, camera, scene.lighting, quality, seed) for camera in scene.cameras]
 
 
 def _describe(plan: ShotPlan, scene: Scene) -> dict[str, Any]:

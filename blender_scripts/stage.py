@@ -33,23 +33,23 @@ class Stage:
         bpy.data.batch_remove([item for name in _COLLECTIONS for item in getattr(bpy.data, name)])
         self.blender = bpy.context.scene
         add_lighting(self.blender, scene.lighting)
-        self.blender.camera = self._link("camera", bpy.data.cameras.new("camera"))
+        self.blender.camera = self.link("camera", bpy.data.cameras.new("camera"))
         # For each of the scene's instances, its Blender objects and their meshes.
         self.objects: list[list[tuple[Any, Built]]] = []
-        shaders, prototypes = Shaders(), {}
+        self.shaders, prototypes = Shaders(), {}
         for index, instance in enumerate(scene.instances):
             name = instance.category.name.lower()
             key = instance.parts if instance.shape is None else instance
             if key not in prototypes:
-                prototypes[key] = build_meshes(name, instance.parts, shaders)
-            self.objects.append([(self._link(name, mesh.data), mesh) for mesh in prototypes[key]])
+                prototypes[key] = build_meshes(name, instance.parts, self.shaders)
+            self.objects.append([(self.link(name, mesh.data), mesh) for mesh in prototypes[key]])
             for item, mesh in self.objects[-1]:
                 item.matrix_world = Matrix(instance.world_from_object.values[0].matrix)
                 item.pass_index = index + 1
                 item["category_id"] = int(instance.category)
                 item.visible_shadow = item.visible_diffuse = item.visible_glossy = not mesh.is_glass
 
-    def _link(self, name: str, data: Any) -> Any:
+    def link(self, name: str, data: Any) -> Any:
         item = bpy.data.objects.new(name, data)
         self.blender.collection.objects.link(item)
         return item

@@ -1,9 +1,9 @@
-# Drivers seen from the passenger's side: a demo that renders in about a minute on two cores.
+# Drivers seen from the passenger's side: a demo that renders in under two minutes on two cores.
 # A value is a constant, a range [from, to], or a choice {name: weight}.
 # Every key is described in docs/config.md.
 seed: 0
-shots: 12 # configurations of person, car, light and camera
-frames: 3 # poses in each
+shots: 6 # configurations of person, car, light and camera
+frames: 2 # poses in each
 splits: {train: 9, test: 1} # no person is in two splits
 export: [coco]
 image_format: jpg

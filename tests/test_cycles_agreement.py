@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from staging import card, scene_of
-from synthgen.blender_scripts.cycles import Quality, configure, render_radiance
-from synthgen.blender_scripts.pictures import OpenImageIO
+from synthgen.blender_scripts.cycles import Cycles
 from synthgen.blender_scripts.stage import Stage
 
 from synthgen.config.load import load_config
@@ -40,28 +39,24 @@ def _fresh_blender():
     bpy.ops.wm.read_factory_settings(use_empty=True)
 
 
-def staged(scene, samples, time=0):
+def staged(scene, folder, time=0):
     stage = Stage(scene)
-    configure(stage.blender, Quality(samples, denoiser=None), threads=2)
     stage.show(scene.at(time))
     stage.look_through(scene.cameras[0], time)
-    return stage.blender
+    return Cycles(stage.blender, 2, folder)
 
 
 def depth_and_index(scene, time, folder):
-    blender = staged(scene, 1, time)
-    blender.cycles.filter_width = 0.01
-    layer, settings = blender.view_layers[0], blender.render.image_settings
+    cycles = staged(scene, folder, time)
+    cycles.scene.cycles.filter_width = 0.01
+    layer = cycles.scene.view_layers[0]
     layer.use_pass_z = layer.use_pass_object_index = True
-    settings.media_type, settings.file_format = "MULTI_LAYER_IMAGE", "OPEN_EXR_MULTILAYER"
-    blender.render.filepath = str(folder / "passes.exr")
-    bpy.ops.render.render(write_still=True)
-    file, passes, part = OpenImageIO.ImageInput.open(blender.render.filepath), {}, 0
-    while file.seek_subimage(part, 0):
-        names = [name.split(".")[1] for name in file.spec().channelnames]
-        passes |= dict(zip(names, np.moveaxis(file.read_image("float"), -1, 0)))
-        part += 1
-    return passes["Depth"], passes["Object Index"].astype(int)
+    passes = cycles.passes(1, 0)
+    return passes["Depth"][..., 0], passes["Object Index"][..., 0].astype(int)
+
+
+def radiance(scene, samples, folder):
+    return staged(scene, folder).sample(samples, 0)[0]
 
 
 def assert_rays_agree(scene, time, folder):
@@ -101,7 +96,7 @@ def test_rendered_markers_land_on_their_projections(lens, tmp_path):
     markers = [card(*point, 0.1, 0.1, material=Display(radiance=1)) for point in points]
     dark = card(0, 5, 0, 99, 99, material=Display(radiance=0))
     scene = scene_of(*markers, dark, lens=lens)
-    picture = render_radiance(staged(scene, 64), 0, tmp_path)[..., 1]
+    picture = radiance(scene, 64, tmp_path)[..., 1]
     rows, columns = np.indices(picture.shape)
     for x, y, z in points:
         u, v, _ = lens.matrix @ [x / y, -z / y, 1]
@@ -131,7 +126,7 @@ def test_a_shadow_points_away_from_that_sun(tmp_path):
         world_from_camera=from_above,
         lighting=Lighting(spa_sky()),
     )
-    picture = render_radiance(staged(scene, 16), 0, tmp_path)[..., 0]
+    picture = radiance(scene, 16, tmp_path)[..., 0]
     shade = np.clip(0.9 - picture / np.median(picture), 0, None)
     south, east = ((np.average(a, weights=shade) - 99.5) / 30 for a in np.indices(shade.shape))
     assert np.degrees(np.arctan2(east, -south)) + 180 == pytest.approx(SPA_AZIMUTH, abs=0.2)
@@ -142,7 +137,5 @@ def test_a_shadow_points_away_from_that_sun(tmp_path):
 def test_the_sky_is_brightest_towards_the_sun(azimuth, tmp_path):
     towards = Transform.looking([0, 0, 0], [np.sin(azimuth), np.cos(azimuth), np.tan(0.6)])
     scene = scene_of(lens=Pinhole.from_fov((41, 21), 1.2), world_from_camera=towards)
-    picture = render_radiance(
-        staged(replace(scene, lighting=Lighting(Sky(azimuth, 0.6))), 4), 0, tmp_path
-    )
+    picture = radiance(replace(scene, lighting=Lighting(Sky(azimuth, 0.6))), 4, tmp_path)
     assert abs(picture[10, :, 1].argmax() - 20) <= 1

@@ -229,4 +229,7 @@ def test_a_blend_file_renders_the_datasets_frames(dataset, tmp_path):
     stored = [blurred(dataset / f"shots/000/000001/passenger_side/00/{n:05}.png") for n in range(2)]
     for frame in range(2):
         errors = [np.abs(blurred(tmp_path / f"{frame}.png") - picture).mean() for picture in stored]
-        assert errors[frame] < min(5, errors[1 - frame])
+        assert errors[frame] < 0.8 * errors[1 - frame]
+        assert (blurred(tmp_path / f"{frame}.png") - stored[frame]).mean() == pytest.approx(
+            0, abs=3
+        )

@@ -33,7 +33,7 @@ def sha256(path: Path) -> str:
 def cached(
     name: str, make: Callable[[Path], object], is_whole: Callable[[Path], bool] = zipfile.is_zipfile
 ) -> Path:
-    """The cache's file of this name. If it is missing or damaged, one process has `make` write it."""
+    """The cache's file of this name. If it is missing or damaged, one process runs `make`."""
     path = cache_folder() / name
     if path.is_file() and is_whole(path):
         return path

@@ -4,6 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
+from synthgen.geometry.vectors import Array, lerp
 from synthgen.people.skeleton import BONES, FINGERS, INDEX, SIDES
 
 
@@ -30,13 +31,31 @@ def _carrier(keypoint: str) -> str:
     side, _, name = keypoint.partition("_")
     if keypoint in FACE_KEYPOINTS:
         return "head"
-    if name == "hip":
-        return "pelvis"
-    others = {"big_toe": "toes", "small_toe": "toes", "heel": "ankle", "hand_root": "wrist"}
+    others = {
+        "ankle": "knee",
+        "big_toe": "toes",
+        "small_toe": "toes",
+        "heel": "ankle",
+        "hand_root": "wrist",
+    }
     return f"{side}_{others.get(name, name)}"
 
 
 KEYPOINT_BONES = np.array([INDEX[_carrier(name)] for name in KEYPOINTS])
+
+# COCO's labellers do not click quite on these joints' centres. Each moves by a share of its bone,
+# towards the other end, so that limbs keep their lengths. See docs/people.md for the measurement.
+_COCO_SHIFTS = (("shoulder", "elbow", -0.09), ("hip", "knee", 0.07), ("ankle", "knee", 0.04))
+
+
+def as_coco_places_them(keypoints: Array) -> Array:
+    """Of (K, 3) keypoints that lie on the joints."""
+    moved = keypoints.copy()
+    for side in SIDES:
+        for joint, other, share in _COCO_SHIFTS:
+            start, end = (KEYPOINTS.index(f"{side}_{name}") for name in (joint, other))
+            moved[start] = lerp(keypoints[start], keypoints[end], share)
+    return moved
 
 
 class BodyPart(IntEnum):

@@ -7,7 +7,6 @@ from typing import Any
 from synthgen.geometry.vectors import Array
 from synthgen.people.body import Piece
 
-SEASONS = ("summer", "mild", "winter")
 JOBS = ("driver", "pedestrian", "worker")
 
 
@@ -15,7 +14,7 @@ JOBS = ("driver", "pedestrian", "worker")
 class Occasion:
     """What an outfit must suit. A driver sits, so carries no bag and wears no wide brim."""
 
-    season: str
+    season: str  # one of config.people.SEASONS
     job: str
 
 

@@ -54,7 +54,7 @@ class Body:
 
     @cached_property
     def keypoints(self) -> Array:
-        """(K, 3). Those on the limbs are the skeleton's joints; the face and feet are on the skin."""
+        """(K, 3). Those on the limbs are the skeleton's joints; the rest follow the skin."""
         points = dict(zip(KEYPOINTS, self.base.keypoints @ self.vertices))
         points |= dict(zip(JOINTS, self.skeleton.rest))
         return np.array([points[name.replace("hand_root", "wrist")] for name in KEYPOINTS])

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from synthgen.geometry.mesh import Mesh, join
 from synthgen.geometry.vectors import Array
-from synthgen.people.anatomy import KEYPOINT_BONES
+from synthgen.people.anatomy import KEYPOINT_BONES, as_coco_places_them
 from synthgen.people.skeleton import Pose, Skeleton
 from synthgen.surfaces.materials import Part
 
@@ -45,7 +45,7 @@ class Figure:
     skeleton: Skeleton
     parts: tuple[Part, ...]
     weights: sparse.csr_array  # (V, B)
-    keypoints: Array  # (K, 3) at rest, in the order of anatomy.KEYPOINTS
+    keypoints: Array  # (K, 3) at rest, in the order of anatomy.KEYPOINTS; limbs' on the joints
     # Skin and close clothes: what must stay out of other things. Hair and bags may brush them.
     solid: Array  # (V,) bool
     morphs: Mapping[str, Morph] = field(default_factory=dict)
@@ -74,4 +74,7 @@ class Figure:
 
     def posed_keypoints(self, pose: Pose) -> Array:
         bones = self.skeleton.skinning(pose)[KEYPOINT_BONES]
-        return np.einsum("kij,kj->ki", bones[..., :3], self.keypoints) + bones[..., 3]
+        return (
+            np.einsum("kij,kj->ki", bones[..., :3], as_coco_places_them(self.keypoints))
+            + bones[..., 3]
+        )

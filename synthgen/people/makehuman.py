@@ -13,7 +13,7 @@ from synthgen.geometry.mesh import Mesh, triangulate
 from synthgen.geometry.vectors import Array
 from synthgen.people.makehuman_bake import TARGET_UNIT, VERTEX_COUNT, bake
 
-_BAKED = "makehuman-2.npz"  # Count up whenever the bake's output changes.
+_BAKED = "makehuman-3.npz"  # Count up whenever the bake's output changes.
 
 
 class MakeHuman:

@@ -39,12 +39,11 @@ def bake(wheel: Path, target: Path) -> None:
         }
         rig = json.loads(read("mpfb2/rigs/standard/rig.default.json"))
         weights = json.loads(read("mpfb2/rigs/standard/weights.default.json"))["weights"]
-        mesh = _base_mesh(read("mpfb2/3dobjs/base.obj").decode())
         arrays = {
-            **mesh,
+            **_base_mesh(read("mpfb2/3dobjs/base.obj").decode()),
             "joints": _joint_regressor(rig, groups),
             "weights": _bone_weights(rig, weights),
-            "keypoints": _keypoint_regressor(read("keypoints/coco.pth"), mesh["vertices"]),
+            "keypoints": _keypoint_regressor(read("keypoints/coco.pth")),
             **{f"group/{name}": vertices for name, vertices in groups.items()},
             **{f"mask/{name}": _mask(read(f"mpfb2/textures/mpfb_{name}.jpg")) for name in _MASKS},
             **_targets(archive),
@@ -148,13 +147,8 @@ def _bone_weights(rig: dict[str, Any], weights: dict[str, list[list[float]]]) ->
     return table / table.sum(axis=1, keepdims=True)
 
 
-def _keypoint_regressor(pth: bytes, vertices: Array) -> Array:
+def _keypoint_regressor(pth: bytes) -> Array:
     """(23, V), read from the tensors' raw storage so that no pickle is run."""
     order = [*range(17), 17, 19, 21, 18, 20, 22]  # The file alternates between the feet.
     with zipfile.ZipFile(io.BytesIO(pth)) as tensors:
-        rows = np.array([np.frombuffer(tensors.read(f"results/data/{i}"), "<f4") for i in order])
-    # Its nose is a centimetre inside; COCO's is on the tip.
-    # Just under the skin, it stays in the mask.
-    tip = np.argmax(np.where(rows[0] > 0, vertices[:, 1], -np.inf))
-    rows[0] = 0.15 * rows[0] + 0.85 * (np.arange(VERTEX_COUNT) == tip)
-    return rows
+        return np.array([np.frombuffer(tensors.read(f"results/data/{i}"), "<f4") for i in order])

@@ -7,6 +7,7 @@ from synthgen.light.lighting import Lighting
 from synthgen.surfaces.colour import encode_srgb, luminance
 
 WHITE_POINT = 5.0  # exposed radiance that reaches full white
+_SHOULDER = 1.3  # higher gives more contrast
 _MIDDLE_GREY = 0.13
 _NIGHT_STOPS = -0.9  # A camera runs out of gain, so night looks like night.
 _PEOPLE_SHARE = 0.5  # of the meter's attention
@@ -26,7 +27,7 @@ def meter(radiance: Array, people: Array, lighting: Lighting) -> float:
 
 def tone_curve(exposed: Array) -> Array:
     """Linear in the shadows, with a shoulder that ends at the white point, as in a camera."""
-    return exposed * (1 + exposed / WHITE_POINT**2) / (1 + exposed)
+    return exposed / (1 + exposed**_SHOULDER * (1 - WHITE_POINT**-_SHOULDER)) ** (1 / _SHOULDER)
 
 
 def develop(exposed: Array) -> Array:

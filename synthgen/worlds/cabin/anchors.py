@@ -53,7 +53,7 @@ def wheel(rng: np.random.Generator, arm: Reaching) -> Goals:
     rim, sign = arm.marks.wheel, SIDES[arm.hand.side]
     # Most hands are at about ten and two o'clock.
     arc = rim.free_arcs[rng.integers(len(rim.free_arcs))]
-    around = np.interp(rng.beta(3, 1.3), [0, 1], arc)
+    around = float(np.interp(rng.beta(3, 1.3), [0, 1], arc))
     outward = rim.car_from_wheel.rotate([sign * np.sin(around), np.cos(around), 0])
     at_driver = rim.car_from_wheel.rotate(Z)
     # The hand may roll round the rim, and the rim may cross the palm at a slant.

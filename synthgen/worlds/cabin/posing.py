@@ -72,11 +72,8 @@ class Driver:
                 for side, order in wishes.items()
             }
             # Someone who cannot get to a control leans further towards it each time.
-            stretch = sum(
-                np.array(_STRETCH_DEG.get(place, (0, 0)))
-                * (failures[side] % _ATTEMPTS_PER_PLACE + 0.5)
-                for side, place in places.items()
-            )
+            tries = [failures[side] % _ATTEMPTS_PER_PLACE + 0.5 for side in places]
+            stretch = np.array(tries) @ [_STRETCH_DEG.get(p, (0, 0)) for p in places.values()]
             outcome = self._attempt(rng, places, *self._sample_turns(rng, options, *stretch))
             if isinstance(outcome, Driving):
                 return self._with_face(outcome, seed.stream("face"), attempt)

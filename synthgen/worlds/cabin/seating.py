@@ -130,7 +130,7 @@ def adjust(figure: Figure, spec: CarSpec, habit: Habit) -> Seating:
         seating = Seating(habit, setting, marks, pelvis)
 
         ankle, _ = foot_on(skeleton, "right", marks.accelerator, marks.floor_height, 0)
-        ahead, drop = (ankle - pelvis)[1:].tolist()
+        ahead, drop = float(ankle[1] - pelvis[1]), float(ankle[2] - pelvis[2])
         crown = pelvis[2] + head.posed(skinning)[:, 2].max()
         spare = marks.roof_height - crown
         shoulder = pelvis + skeleton.joints(pose).position("right_shoulder")

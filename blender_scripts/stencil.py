@@ -1,0 +1,54 @@
+"""Rendering some pixels only. Cycles has no pixel mask, so a black card goes before the lens."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import bpy
+import cv2
+import numpy as np
+
+from synthgen.geometry.shapes import loft
+from synthgen.geometry.vectors import Array
+from synthgen.scene.scene import Camera
+from synthgen.surfaces.materials import Display, Part
+
+from .meshes import build_meshes
+from .stage import Stage
+
+_CELL_PX = 4
+_FILTER_REACH = np.ones((5, 5), np.uint8)  # of a pixel's samples
+_DISTANCE = 0.01
+_BLACK = Display(radiance=0)
+
+
+@contextmanager
+def stencilled(stage: Stage, camera: Camera, time: float, wanted: Array) -> Iterator[Array]:
+    """Gives the (H, W) pixels that render as they would without it, `wanted` among them."""
+    height, width = wanted.shape
+    grown = cv2.dilate(wanted.view(np.uint8), _FILTER_REACH)
+    columns, rows = (np.arange(0, size, _CELL_PX) for size in (width, height))
+    is_open = np.maximum.reduceat(np.maximum.reduceat(grown, rows), columns, axis=1)
+
+    # Cycles itself skips what lies outside the box round the open cells.
+    left, top, across, down = cv2.boundingRect(is_open)
+    xs = np.append(columns, width)[left : left + across + 1]
+    ys = np.append(rows, height)[top : top + down + 1]
+    render = stage.blender.render
+    render.use_border = True
+    render.border_min_x, render.border_max_x = (xs[[0, -1]] + 0.25) / width
+    render.border_min_y, render.border_max_y = (height - ys[[-1, 0]] + 0.25) / height
+
+    corners = np.stack(np.meshgrid(xs, ys), axis=-1) - 0.5
+    rays = camera.lens.directions(corners.reshape(-1, 2))
+    grid = camera.world_from_camera.at(time).apply(rays * _DISTANCE).reshape(len(ys), len(xs), 3)
+    is_shut = is_open[top : top + down, left : left + across].ravel() == 0
+    card, _ = loft(grid).subset(is_shut.repeat(2))
+    (built,) = build_meshes("stencil", (Part(card, _BLACK),), stage.shaders)
+    item = stage.link("stencil", built.data)
+    item.visible_shadow = item.visible_diffuse = item.visible_glossy = False
+    try:
+        open_pixels = is_open.repeat(_CELL_PX, axis=0).repeat(_CELL_PX, axis=1)[:height, :width]
+        yield cv2.erode(open_pixels, _FILTER_REACH).view(bool)
+    finally:
+        render.use_border = False
+        bpy.data.batch_remove([item, built.data])
