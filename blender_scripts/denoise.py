@@ -32,33 +32,33 @@ def _library() -> Any:
 
 
 @cache
-def _device(threads: int) -> ctypes.c_void_p:
+def _filter(effort: Effort, threads: int) -> tuple[ctypes.c_void_p, ctypes.c_void_p]:
+    """A device and its filter, kept so that the network and its memory are set up once."""
     oidn = _library()
     device = ctypes.c_void_p(oidn.oidnNewDevice(_CPU))
     oidn.oidnSetDeviceInt(device, b"numThreads", threads)
     oidn.oidnSetDeviceBool(device, b"setAffinity", False)  # or all workers take the first core
     oidn.oidnCommitDevice(device)
-    return device
+    task = ctypes.c_void_p(oidn.oidnNewFilter(device, b"RT"))
+    oidn.oidnSetFilterBool(task, b"hdr", True)
+    oidn.oidnSetFilterInt(task, b"quality", effort)
+    oidn.oidnSetFilterInt(task, b"maxMemoryMB", _MAX_MEMORY_MB)
+    return device, task
 
 
 def denoise(passes: Array, gain: float, effort: Effort, threads: int) -> Array:
     """(H, W, 3) of (3, H, W, 3) radiance, albedo and normal. `gain` exposes the radiance well."""
-    oidn, device = _library(), _device(threads)
+    oidn, (device, task) = _library(), _filter(effort, threads)
     inputs = np.ascontiguousarray(passes, np.float32)
     output = np.empty_like(inputs[0])
     height, width, _ = output.shape
-    task = ctypes.c_void_p(oidn.oidnNewFilter(device, b"RT"))
     for name, image in zip((b"color", b"albedo", b"normal", b"output"), (*inputs, output)):
         oidn.oidnSetSharedFilterImage(
             task, name, image.ctypes.data, _FLOAT3, width, height, 0, 0, 0
         )
-    oidn.oidnSetFilterBool(task, b"hdr", True)
     oidn.oidnSetFilterFloat(task, b"inputScale", ctypes.c_float(gain))
-    oidn.oidnSetFilterInt(task, b"quality", effort)
-    oidn.oidnSetFilterInt(task, b"maxMemoryMB", _MAX_MEMORY_MB)
     oidn.oidnCommitFilter(task)
     oidn.oidnExecuteFilter(task)
-    oidn.oidnReleaseFilter(task)
     message = ctypes.c_char_p()
     if oidn.oidnGetDeviceError(device, ctypes.byref(message)):
         raise RuntimeError(f"Open Image Denoise failed: {message.value!r}")

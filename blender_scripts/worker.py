@@ -35,7 +35,7 @@ def serve(commands: BinaryIO, events: BinaryIO) -> None:
             else:
                 render_shot(job, task, lambda: send("view", None))
         except SynthgenError as error:
-            send("refused", f"Shot {task.index}: {error}")
+            send("failed", str(error))
         except OSError as error:
             if error.errno not in (errno.ENOSPC, errno.EDQUOT):
                 raise

@@ -11,7 +11,7 @@ from synthgen.config.schema import Config
 from synthgen.dataset.layout import StoredDataset
 from synthgen.farm.job import Job, RenderShot
 from synthgen.farm.machine import cores
-from synthgen.farm.process import Worker, WorkerDied
+from synthgen.farm.process import TaskFailed, Worker
 
 _TRIES = 2
 _MAX_FAILURES_IN_A_ROW = 20  # beyond which the fault is not the shots'
@@ -94,7 +94,7 @@ class Crew:
         worker.close()
 
     def _try(self, worker: Worker, index: int) -> str | None:
-        """The log, if the worker died."""
+        """The log, if it failed."""
         views = 0
 
         def on_view() -> None:
@@ -105,10 +105,10 @@ class Crew:
 
         try:
             worker.run(RenderShot(index, self._dataset.root), on_view)
-        except WorkerDied as death:
+        except TaskFailed as failure:
             with self._lock:
                 self._advance(-views)
-            return str(death)
+            return str(failure)
         return None
 
     def _record(self, index: int, log: str | None) -> None:

@@ -1,7 +1,7 @@
 """What a worker is told.
 
-It answers ("view", None) after each picture and ("done", None) after each task, or ("refused",
-why) for something that the user must fix, which ends the run.
+It answers ("view", None) after each picture and ("done", None) after each task. ("failed", why)
+ends one task, and ("refused", why) the whole run.
 """
 
 from dataclasses import dataclass

@@ -16,8 +16,8 @@ _ONE_THREAD = dict.fromkeys(
 )
 
 
-class WorkerDied(Exception):
-    """Its message is what the worker printed."""
+class TaskFailed(Exception):
+    """Its message is the cause, or else what the worker printed."""
 
 
 class Worker:
@@ -45,15 +45,17 @@ class Worker:
                 kind, message = pickle.load(events)
                 if kind == "done":
                     return
+                if kind == "failed":
+                    raise TaskFailed(message)
                 if kind == "refused":
                     raise SynthgenError(message)
                 on_view()
         status = self._process.wait()
         printed = self._log.read_text(errors="replace")[-20_000:]
-        raise WorkerDied(f"{printed}\nBlender ended with status {status}.\n")
+        raise TaskFailed(f"{printed}\nBlender ended with status {status}.\n")
 
     def kill(self) -> None:
-        """Safe from any thread: a `run` that is under way ends with WorkerDied."""
+        """Safe from any thread: a `run` that is under way ends with TaskFailed."""
         self._process.kill()
         self._process.wait()
 

@@ -19,7 +19,7 @@ from synthgen.export.formats import EXPORTERS
 from synthgen.farm.crew import Crew
 from synthgen.farm.job import Job, SaveBlend
 from synthgen.farm.machine import cores, default_workers, require_blender
-from synthgen.farm.process import Worker, WorkerDied
+from synthgen.farm.process import TaskFailed, Worker
 from synthgen.light.backdrops import check_picture, list_pictures
 from synthgen.people.makehuman import makehuman
 from synthgen.people.person import prepare
@@ -63,8 +63,8 @@ def save_blend(config: Config, shot: int, file: Path) -> None:
     ):
         try:
             worker.run(SaveBlend(shot, file.absolute()))
-        except WorkerDied as death:
-            raise SynthgenError(f"Shot {shot} could not be built:\n{death}") from None
+        except TaskFailed as failure:
+            raise SynthgenError(f"Shot {shot} could not be built:\n{failure}") from None
 
 
 def _prepare(config: Config) -> str:

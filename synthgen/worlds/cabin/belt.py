@@ -22,11 +22,9 @@ def belt_mesh(marks: Landmarks, joints: Joints, trunk: Array) -> Mesh:
     _, ahead, above = (trunk - joints.position("pelvis")).T
     chest, hips = trunk[above > ahead + 0.04], trunk[(ahead < _LAP) | (above > ahead)]
     side = "left" if marks.hip[0] < 0 else "right"
-    collarbone = lerp(
-        joints.position(f"{side}_clavicle"), joints.position(f"{side}_shoulder"), 0.55
-    )
+    collarbone = lerp(joints.position(f"{side}_clavicle"), joints.position(f"{side}_shoulder"), 0.6)
     on_shoulder = _highest_above(chest, collarbone)
-    sash = _strap(on_shoulder, marks.belt_buckle, Y + 0.2 * Z, chest)
+    sash = _strap(on_shoulder, marks.belt_buckle, Y + 0.55 * Z, chest)
     at_loop = marks.belt_shoulder + _ACROSS[:, None] * unit(
         np.cross(on_shoulder - marks.belt_shoulder, Z)
     )
@@ -59,7 +57,7 @@ def _strap(start: Array, end: Array, towards: Array, trunk: Array) -> Array:
     normals = unit(np.gradient(whole, axis=0)) @ [[0, 1], [-1, 0]]
     lines = []
     for offset in _ACROSS:
-        settle = np.clip(dot(outline(offset, 0.017) - whole, normals), -0.5 * _WIDTH, 0)
+        settle = np.clip(dot(outline(offset, 0.017) - whole, normals), -0.3 * _WIDTH, 0)
         line = whole + (settle + _LIFT)[:, None] * normals
         lines.append(start + line @ np.array([along, out]) + offset * across)
     return np.stack(lines, axis=1)

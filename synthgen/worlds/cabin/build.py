@@ -77,7 +77,9 @@ def _passenger_side(driver: Driver, mount_from_camera: Transform) -> Transform:
     marks, skeleton = driver.seating.marks, driver.figure.skeleton
     joints = skeleton.joints(driver.seating.upper_body(np.zeros(3), np.zeros(3)))
     crown, hip = joints.position("head_top"), driver.seating.pelvis
-    mount = np.array([driver.to_passenger * (marks.half_width - 0.1), hip[1] + 0.45, hip[2] + 0.53])
+    mount = np.array(
+        [driver.to_passenger * (marks.half_width - 0.1), 0.4 + 0.4 * hip[1], hip[2] + 0.53]
+    )
     eye = _inside(driver, mount * [0, 1, 1], mount + mount_from_camera.translation)
     knee = hip + [0, skeleton.length("right_knee"), 0]
     # Halfway, in angle, between the back of the head and the shins.

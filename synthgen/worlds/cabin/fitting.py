@@ -1,4 +1,4 @@
-"""Finding a driving position in which this person can drive this type of car."""
+"""Finding a driving position in which this person can drive."""
 
 from dataclasses import dataclass
 
@@ -17,6 +17,7 @@ from synthgen.worlds.car.spec import CarSpec, sample_car
 
 _ATTEMPTS = 40
 _HABITS_PER_CAR = 4
+_HABITS_PER_TYPE = 8
 _TEST_DRIVES = 3
 _BOTH_ON_THE_WHEEL = CabinOptions(hands={"wheel": 1})
 
@@ -30,12 +31,12 @@ class Fitted:
 
 
 def fit_driver(seed: Seed, options: CabinOptions, figure: Figure) -> Fitted:
-    """Tries other habits, and then other cars of the same type, until driving comes easily."""
-    kind = pick(seed.stream("car", "kind"), options.car)
+    """Tries other habits, then other cars, then other types of car, until driving comes easily."""
     side = pick(seed.stream("car", "side"), options.drive_side)
     belted = bool(seed.stream("belt").random() < options.belt)
     clearance = Clearance(figure)
     for attempt in range(_ATTEMPTS):
+        kind = pick(seed.stream("car", "kind", attempt // _HABITS_PER_TYPE), options.car)
         spec = sample_car(seed.stream("car", attempt // _HABITS_PER_CAR), kind, side)
         habit = Habit.sample(seed.stream("habit", attempt), min(attempt / 3, 1))
         seating = adjust(figure, spec, habit)
@@ -46,6 +47,6 @@ def fit_driver(seed: Seed, options: CabinOptions, figure: Figure) -> Fitted:
             return Fitted(spec, car, driver, attempt)
     raise SynthgenError(
         f"Person {figure.attributes['identity']} ({figure.attributes['height']:.2f} m) cannot "
-        f"drive any {kind} car of {_ATTEMPTS // _HABITS_PER_CAR} tried. Narrow people.height, "
-        "people.weight or world.car."
+        f"drive any of the {_ATTEMPTS // _HABITS_PER_CAR} cars tried. Narrow people.height or "
+        "people.weight, or widen world.car."
     )

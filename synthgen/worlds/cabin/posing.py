@@ -23,7 +23,7 @@ from synthgen.worlds.cabin.belt import belt_mesh
 from synthgen.worlds.cabin.clearance import Clearance, Obstacles
 from synthgen.worlds.cabin.seating import Seating, with_legs
 
-_ATTEMPTS = 60
+_ATTEMPTS = 200
 _ATTEMPTS_PER_PLACE = 6  # after which a hand that keeps failing gives its place up
 _GOALS_PER_ATTEMPT = 6
 _SOLUTIONS_PER_GOAL = 4

@@ -35,11 +35,11 @@ class Habit:
 
     @staticmethod
     def sample(rng: np.random.Generator, cramped: float) -> "Habit":
-        """`cramped`, from 0 to 1, gives up comfort for room under the wheel."""
+        """`cramped`, from 0 to 1, gives up comfort for room under the wheel and roof."""
         return Habit(
             knee_bend=np.radians(rng.uniform(44, 68) - 14 * cramped),
             recline=rng.uniform(-0.08, 0.03),
-            slouch=np.radians(rng.uniform(8, 16)),
+            slouch=np.radians(rng.uniform(8, 16 + 16 * cramped)),
             arm_stretch=rng.uniform(0.95, 1.1),
             headroom=rng.uniform(0.05, 0.11),
             knees_apart=rng.uniform(0.0, 0.3),
