@@ -16,8 +16,8 @@ from scipy.spatial.transform import Rotation
 
 from synthgen.config.load import load_config
 from synthgen.farm.plan import plan_shot
+from synthgen.farm.shots import supplies_for
 from synthgen.geometry.mesh import join
-from synthgen.light.daylight import sample_daylight
 from synthgen.people.anatomy import PART_OF_BONE, BodyPart
 from synthgen.people.body import build_body
 from synthgen.people.figure import Skinned
@@ -26,7 +26,6 @@ from synthgen.people.traits import sample_traits
 from synthgen.scene.taxonomy import Category
 from synthgen.seeds import Seed
 from synthgen.worlds.cabin.fitting import fit_driver
-from synthgen.worlds.contract import Supplies
 
 SAMPLES_PER_SQUARE_METRE = 20_000
 NOTICED = 0.004  # shallower contact is not followed up
@@ -117,14 +116,13 @@ class Audit:
     """One shot's driver and car."""
 
     def __init__(self, config, index):
-        seed, identity = Seed(config.seed).child("shot", index), plan_shot(config, index).identity
-        daylight = sample_daylight(seed.child("light"), config.light)
-        figure = Supplies(config, seed, identity, daylight).person("driver")
-        self.options, self.seed = config.world, seed.child("world")
+        plan = plan_shot(config, index)
+        figure = supplies_for(config, plan).person("driver")
+        self.options, self.seed = config.world, plan.seed.child("world")
         self.fitted = fit_driver(self.seed, self.options, figure)
         self.driver, self.skeleton = self.fitted.driver, figure.skeleton
 
-        person = Seed(config.seed).child("person", identity)
+        person = Seed(config.seed).child("person", plan.identity)
         body = build_body(person, sample_traits(person, config.people))
         self.skin, used = body.skin.subset(slice(None))
         self.flesh = Skinned(self.skin.vertices, body.base.weights[used])

@@ -1,7 +1,7 @@
 """Whether time and memory stay level as a job grows.
 
-    python benchmarks/scale.py export WORK_FOLDER --frames 20000 200000
-    python benchmarks/scale.py shots WORK_FOLDER --shots 1000
+python benchmarks/scale.py export WORK_FOLDER --frames 20000 200000
+python benchmarks/scale.py shots WORK_FOLDER --shots 1000
 """
 
 import argparse
@@ -19,6 +19,7 @@ import psutil
 from synthgen.config.load import load_config
 from synthgen.dataset.layout import HEADER_FILE, SHOT_FILE, VIEWS_FILE, StoredDataset
 from synthgen.farm.job import Job, RenderShot
+from synthgen.farm.machine import cores
 from synthgen.farm.process import Worker
 from synthgen.farm.run import render
 
@@ -40,21 +41,25 @@ def repeated(source, root, frames):
 
 
 def export(work, sizes):
-    source = render(load_config("driver", ["shots=1", "frames=1", "render.quality=draft"]), work / "source")
+    source = render(
+        load_config("driver", ["shots=1", "frames=1", "render.quality=draft"]), work / "source"
+    )
     for frames in sizes:
         root = repeated(source, work / str(frames), frames).root
         start = time.perf_counter()
-        command = subprocess.Popen([sys.executable, "-m", "synthgen", "export", "coco", root, root / "coco"])
+        command = subprocess.Popen(
+            [sys.executable, "-m", "synthgen", "export", "coco", root, root / "coco"]
+        )
         _, status, usage = os.wait4(command.pid, 0)
         seconds = time.perf_counter() - start
         assert status == 0
-        print(f"{frames} frames: {seconds:.1f} s, {frames / seconds:.0f} a second, {usage.ru_maxrss / 1e3:.0f} MB")
+        print(f"{frames} frames: {seconds:.1f} s, {usage.ru_maxrss / 1e3:.0f} MB")
         shutil.rmtree(root)
 
 
 def shots(work, count):
     config = load_config("tiny", ["frames=1", "camera.resolution=[64, 48]"])
-    worker, rows = Worker(Job(config, 1, work / "scratch")), []
+    worker, rows = Worker(Job(config, cores()[:1], work / "scratch")), []
     (process,) = psutil.Process().children()
     for index in range(count):
         start = time.perf_counter()

@@ -28,7 +28,6 @@ from synthgen.farm.machine import cores
 from synthgen.farm.plan import plan_shot
 from synthgen.farm.shots import build_scene
 from synthgen.labels.view import Labeller
-from synthgen.seeds import Seed
 from synthgen.sensors.develop import develop
 
 SYNTHGEN = [sys.executable, "-m", "synthgen"]
@@ -48,10 +47,15 @@ def our_reference(config, shot, samples, file):
     stage, camera = Stage(scene), scene.cameras[0]
     quality, seed = (
         replace(QUALITIES["reference"], samples=samples),
-        Seed(config.seed).child("shot", shot),
+        plan_shot(config, shot).seed,
     )
     film = Film(
-        stage, Cycles(stage.blender, cores(), file.parent), camera, scene.lighting, quality, seed
+        stage,
+        Cycles(stage.blender, len(cores()), file.parent),
+        camera,
+        scene.lighting,
+        quality,
+        seed,
     )
     stage.show(scene.at(0))
     people = Labeller(scene).label(scene.at(0), camera).maps.body_parts > 0

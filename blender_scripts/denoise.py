@@ -16,6 +16,7 @@ _MAX_MEMORY_MB = 500  # it works in tiles beyond this
 
 
 class Effort(IntEnum):
+    FAST = 4
     BALANCED = 5
     HIGH = 6
 

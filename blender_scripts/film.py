@@ -17,7 +17,7 @@ from synthgen.geometry.vectors import Array, lerp
 from synthgen.light.lighting import Lighting
 from synthgen.scene.scene import Camera
 from synthgen.seeds import Seed
-from synthgen.sensors.develop import WHITE_POINT, meter, tone_curve
+from synthgen.sensors.develop import WHITE_POINT, develop, meter, tone_curve
 from synthgen.surfaces.colour import luminance
 
 from .cycles import Cycles
@@ -27,23 +27,24 @@ from .stencil import stencilled
 
 _METER_PX, _METER_SAMPLES = 80, 8
 _BRIGHTEST_SAMPLE = 1.5 * WHITE_POINT
-_CHANGE_BLUR_PX = 3
-_NOTICED_CHANGE = 0.06  # of the picture's range of brightness
+_SHADOW_PX = 9
+_NOTICED_CHANGE = 0.08  # of the picture's range of brightness
 _MOVED_NORMAL = 0.05
+_PEOPLE_PSNR_DB = 37.0  # by an estimate that runs 2 to 3 dB high
+_SAMPLES_PER_ERROR = 1.4  # measured: ten times the samples gain about 7 dB
+_UPDATE_SAMPLES = (5, 14)
 
 
 @dataclass(frozen=True)
 class Quality:
     samples: int
     effort: Effort
-    update_samples: int | None = (
-        None  # on what changes after the first frame; None renders all anew
-    )
+    reuses_first_frame: bool = False
 
 
 QUALITIES = {
     "draft": Quality(1, Effort.BALANCED),
-    "standard": Quality(9, Effort.BALANCED, update_samples=7),
+    "standard": Quality(9, Effort.BALANCED, reuses_first_frame=True),
     "high": Quality(32, Effort.HIGH),
     "reference": Quality(256, Effort.HIGH),
 }
@@ -63,7 +64,7 @@ class Film:
         self._lighting, self._quality = lighting, quality
         self._seeds = seed.stream("noise", camera.name)
         self._probe_seed = self._next_seed()
-        self._first_probe = self._first_picture = np.empty(0)
+        self._first_probe = self._first_picture = self._first_people = np.empty(0)
         self.gain = 0.0
 
     def meter(self, time: float, people: Array) -> None:
@@ -82,14 +83,14 @@ class Film:
         if not self.gain:
             self.meter(time, people)
         self.aim(time)
-        samples, update_samples = self._quality.samples, self._quality.update_samples
-        if not (update_samples and self._camera.world_from_camera.is_constant):
-            return self._denoised(self._cycles.sample(samples, self._next_seed()))
+        samples, effort = self._quality.samples, self._quality.effort
+        if not (self._quality.reuses_first_frame and self._camera.world_from_camera.is_constant):
+            return self._denoised(self._cycles.sample(samples, self._next_seed()), effort)
         probe = self._cycles.sample(1, self._probe_seed)
         if self._first_probe.size:
-            return self._updated(probe, update_samples, time, people)
-        self._first_probe = probe
-        self._first_picture = self._denoised(self._topped_up(probe, samples))
+            return self._updated(probe, time, people)
+        self._first_probe, self._first_people = probe, people
+        self._first_picture = self._denoised(self._topped_up(probe, samples), effort)
         return self._first_picture
 
     def aim(self, time: float) -> None:
@@ -98,14 +99,19 @@ class Film:
         # A glint far beyond white would be the same white, but for the sparkle that it adds.
         self._cycles.limit_samples(_BRIGHTEST_SAMPLE / self.gain)
 
-    def _updated(self, passes: Array, samples: int, time: float, people: Array) -> Array:
-        wanted = people | self._changed(passes)
+    def _updated(self, probe: Array, time: float, people: Array) -> Array:
+        wanted = people | self._changed(probe)
+        picture = self._denoised(probe, Effort.FAST) + self._probe_error
         if not wanted.any():
-            return self._denoised(passes) + self._probe_error
+            return picture
         with stencilled(self._stage, self._camera, time, wanted) as fresh:
-            passes = np.where(fresh[..., None], self._topped_up(passes, samples), passes)
-        reused = ~wanted * (1 - cv2.blur(fresh.astype(np.float32), (3, 3)))
-        return self._denoised(passes) + reused[..., None] * self._probe_error
+            passes = np.where(fresh[..., None], self._topped_up(probe, self._update_samples), probe)
+        left, top, across, down = cv2.boundingRect(fresh.view(np.uint8))
+        window = np.s_[top : top + down, left : left + across]
+        share = np.maximum(wanted, cv2.blur(fresh.astype(np.float32), (3, 3)) * fresh)[..., None]
+        renewed = self._denoised(passes[:, *window], self._quality.effort)
+        picture[window] = lerp(picture[window], renewed, share[window])
+        return picture
 
     def _next_seed(self) -> int:
         return int(self._seeds.integers(2**31))
@@ -115,22 +121,32 @@ class Film:
             self._cycles.sample(samples - 1, self._next_seed()), probe, np.float32(1 / samples)
         )
 
-    def _denoised(self, passes: Array) -> Array:
-        return denoise(passes, self.gain, self._quality.effort, self._cycles.threads) * self.gain
+    def _denoised(self, passes: Array, effort: Effort) -> Array:
+        return denoise(passes, self.gain, effort, self._cycles.threads) * self.gain
 
     @cached_property
     def _probe_error(self) -> Array:
-        return self._first_picture - self._denoised(self._first_probe)
+        return self._first_picture - self._denoised(self._first_probe, Effort.FAST)
+
+    @cached_property
+    def _update_samples(self) -> int:
+        """As many as the first frame shows its people to need: stripes more, plain cloth fewer."""
+        pictures = self._first_picture, self._first_picture - self._probe_error
+        finished, rough = (develop(picture[self._first_people]) / 255 for picture in pictures)
+        error = np.square(finished - rough).sum() / max(finished.size, 1)
+        needed = (error / 10 ** (-_PEOPLE_PSNR_DB / 10)) ** _SAMPLES_PER_ERROR
+        return int(np.clip(np.ceil(needed), *_UPDATE_SAMPLES))
 
     def _changed(self, probe: Array) -> Array:
-        """Pixels that show another surface than in the first frame, or are lit much otherwise."""
+        """Areas that show another surface than in the first frame, or are lit much otherwise."""
         now, before = (
-            np.sqrt(
-                tone_curve(
-                    cv2.GaussianBlur(luminance(passes[0]) * self.gain, (0, 0), _CHANGE_BLUR_PX)
-                )
-            )
+            np.sqrt(tone_curve(luminance(passes[0]) * self.gain))
             for passes in (probe, self._first_probe)
         )
         moved = np.abs(probe[2] - self._first_probe[2]).max(axis=-1) > _MOVED_NORMAL
-        return moved | (np.abs(now - before) > _NOTICED_CHANGE)
+        # A shadow changes most paths in an area. Bounced light changes a few here and there, which
+        # the denoised probe follows well, and which would leave a patchwork if sampled anew.
+        relit = np.abs(now - before) > _NOTICED_CHANGE
+        return (cv2.blur(moved.astype(np.float32), (3, 3)) > 0.3) | (
+            cv2.blur(relit.astype(np.float32), (_SHADOW_PX, _SHADOW_PX)) > 0.45
+        )

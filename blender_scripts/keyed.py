@@ -20,11 +20,12 @@ from .stage import Stage
 
 
 def save_blend(job: Job, task: SaveBlend) -> None:
-    scene = build_scene(job.config, plan_shot(job.config, task.index))
+    plan = plan_shot(job.config, task.index)
+    scene = build_scene(job.config, plan)
     stage, first, camera = Stage(scene), scene.at(scene.times[0]), scene.cameras[0]
     blender = stage.blender
     stage.show(first)
-    film = load_films(job, task.index, scene, stage)[0]
+    film = load_films(job, plan.seed, scene, stage)[0]
     film.meter(first.time, Tracer(scene).trace(first, camera)[0].body_parts > 0)
     film.aim(first.time)
     _develop_in_blender(blender, film.gain)

@@ -19,6 +19,7 @@ def add_lighting(scene: Any, lighting: Lighting) -> None:
     sky, backdrop = lighting.sky, lighting.backdrop
     picture = read_backdrop(backdrop.source) if backdrop else None
     scene.world = _world(compose(sky, backdrop, picture))
+    scene.cycles.use_light_tree = bool(lighting.lamps)  # It only costs time under the sun alone.
     if (irradiance := sunlight(sky)).any():
         sun = _light(scene, "SUN", irradiance)
         sun.data.angle = np.radians(0.53 + 12 * sky.overcast)

@@ -10,6 +10,7 @@ import numpy as np
 from synthgen.errors import SynthgenError
 from synthgen.geometry.vectors import Array
 from synthgen.light.backdrops import RADIANCE_SUFFIXES
+from synthgen.light.panorama import shrunk
 from synthgen.surfaces.colour import decode_srgb
 
 bpy.utils.expose_bundled_modules()
@@ -37,15 +38,15 @@ def read_passes(path: Path) -> dict[str, Array]:
     return {name: pixels[..., indices] for name, indices in channels.items()}
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=6)
 def read_backdrop(source: Path | str) -> Array:
     """(H, W, 3) linear RGB of a user's file, or of one of Blender's own panoramas by name."""
     if isinstance(source, str):
         folder = Path(bpy.utils.system_resource("DATAFILES", path="studiolights/world"))
         return read_radiance(folder / f"{source}.exr")
     if source.suffix.lower() in RADIANCE_SUFFIXES:
-        return np.nan_to_num(read_radiance(source))
+        return np.nan_to_num(shrunk(read_radiance(source)))
     photo = cv2.imdecode(np.fromfile(source, np.uint8), cv2.IMREAD_COLOR)
     if photo is None:
         raise SynthgenError(f"{source} is damaged.")
-    return decode_srgb(photo[..., ::-1])
+    return decode_srgb(shrunk(photo)[..., ::-1])

@@ -24,7 +24,7 @@ def render_shot(job: Job, task: RenderShot, on_view: Callable[[], None]) -> None
     plan = plan_shot(config, task.index)
     scene = build_scene(config, plan)
     stage, labeller = Stage(scene), Labeller(scene)
-    films = load_films(job, task.index, scene, stage)
+    films = load_films(job, plan.seed, scene, stage)
     writer = ShotWriter(job.scratch / f"shot-{task.index}", config.image_format)
     for frame, time in enumerate(scene.times):
         snapshot = scene.at(time)
@@ -36,12 +36,9 @@ def render_shot(job: Job, task: RenderShot, on_view: Callable[[], None]) -> None
     writer.commit(_describe(plan, scene), StoredDataset(task.dataset).shot(task.index))
 
 
-def load_films(job: Job, shot: int, scene: Scene, stage: Stage) -> list[Film]:
+def load_films(job: Job, seed: Seed, scene: Scene, stage: Stage) -> list[Film]:
     """One for each camera."""
-    cycles, seed = (
-        Cycles(stage.blender, job.threads, job.scratch),
-        Seed(job.config.seed).child("shot", shot),
-    )
+    cycles = Cycles(stage.blender, len(job.cores), job.scratch)
     quality = QUALITIES[job.config.render.quality]
     return [Film(stage, cycles, camera, scene.lighting, quality, seed) for camera in scene.cameras]
 

@@ -7,9 +7,8 @@ import pickle
 import sys
 from typing import BinaryIO
 
-from synthgen.errors import SynthgenError
+from synthgen.errors import SynthgenError, explain_import_failure
 from synthgen.farm.job import SaveBlend
-from synthgen.farm.machine import explain_import_failure
 
 
 def serve(commands: BinaryIO, events: BinaryIO) -> None:

@@ -94,7 +94,7 @@ def test_a_file_as_people_save_it_reads_the_same(load, text):
         ("render: {quality: standrd}", "Did you mean 'standard'?"),
         ("shots: 1\nseed: 2\nShots: 3", ":3: 'Shots' is given twice, first on line 1"),
         ("people: {age: [60, 20]}", "people.age: the range runs backwards"),
-        ("people: {age: [5, 20]}", "a driver must be at least 16"),
+        ("people: {age: [5, 20]}", ":1: people.age: a driver must be at least 16"),
         ("people: {pool: 1}", "2 splits share no person"),
         ("shots: 0", "shots: should be greater than or equal to 1"),
         ("shots: 2.5", "shots: should be a valid integer"),
@@ -107,6 +107,7 @@ def test_a_file_as_people_save_it_reads_the_same(load, text):
         ("light: {date: June 2024}", "not a whole date"),
         ("light: {time: 14}", "Write it as 14:30"),
         ("light: {backgrounds: nowhere}", "nowhere does not exist"),
+        ("light: {backgrounds: ~nobody-at-all}", "does not exist"),
         ("splits: {../up: 1}", "must be at most 64 letters"),
         ("splits: {train: 0}", "weight above 0"),
         ("shots: [1", "expected ',' or ']'"),
@@ -139,6 +140,8 @@ def test_set_replaces_one_value_whole(load):
     )
     with pytest.raises(SynthgenError, match=r"--set: frame: no such key\. Did you mean 'frames'"):
         load("", "frame=2")
+    with pytest.raises(SynthgenError, match=r"world\.hands is set whole"):
+        load("", "world.hands.free=5")
     with pytest.raises(SynthgenError, match="KEY=VALUE"):
         load("", "frames")
 

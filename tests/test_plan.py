@@ -7,6 +7,7 @@ from synthgen.config.load import load_config
 from synthgen.config.schema import Config
 from synthgen.farm.plan import plan_shot
 from synthgen.farm.shots import build_scene
+from synthgen.labels.view import Labeller
 from synthgen.light.daylight import sample_daylight
 from synthgen.seeds import Seed
 
@@ -41,6 +42,18 @@ def test_a_fifth_of_shots_are_at_night():
     assert np.mean(nights) == pytest.approx(0.2, abs=0.035)
 
 
+def test_no_night_is_found_on_another_day_when_the_time_is_fixed():
+    options = load_config("driver", ["light={time: 18:30, night: 0}"]).light
+    assert not any(sample_daylight(Seed(n), options).is_night for n in range(50))
+
+
+@pytest.mark.parametrize("resolution", [(640, 480), (640, 360), (640, 240)])
+def test_the_head_is_in_the_picture_whatever_its_shape(resolution):
+    scene, _ = first_frame("frames=1", f"camera.resolution={list(resolution)}")
+    (person,) = Labeller(scene).label(scene.at(0), scene.cameras[0]).record["objects"]
+    assert all(flag for *_, flag in person["keypoints"][:7])
+
+
 def test_a_range_of_times_may_run_past_midnight():
     options = load_config("driver", ["light.time=[11 pm, 01:00]"]).light
     assert {sample_daylight(Seed(n), options).moment.hour for n in range(20)} == {23, 0}
@@ -59,7 +72,7 @@ def first_frame(*overrides):
         "light={latitude: 60, date: 2024-01-05}",
         "frames=5",
         "shots=500",
-        "camera={resolution: [64, 64], fov_deg: 60}",
+        "camera={resolution: [64, 64], fov_deg: 80}",
     ],
 )
 def test_one_setting_does_not_disturb_the_rest(change):

@@ -17,7 +17,7 @@ from synthgen.geometry.transform import basis
 from synthgen.geometry.vectors import Y, Z, dot, lerp, norm, unit
 from synthgen.motion import angles
 from synthgen.people.assemble import assemble, bare_skin
-from synthgen.people.attire import JOBS, Occasion
+from synthgen.people.attire import Occasion
 from synthgen.people.body import build_body
 from synthgen.people.skeleton import INDEX, PARENTS, SIDES, Pose
 from synthgen.people.traits import sample_traits
@@ -27,6 +27,7 @@ from synthgen.people.wardrobe.outfit import outfit_of, sample_outfit
 from synthgen.seeds import Seed
 from synthgen.surfaces.materials import Skin
 
+JOBS = ("driver", "pedestrian", "worker")
 BODIES = {
     "toddler": {"age": 2, "height": 0.8},
     "obese": {"age": 55, "sex": "female", "weight": 1, "height": 1.5},
@@ -101,7 +102,7 @@ class Inspection:
         self.figure = figure_of(body, attire)
         self.skin = self.figure.parts[0].mesh
         self.centres = self.skin.vertices[self.skin.faces].mean(axis=1)
-        self.bones = self.figure.main_bones[self.skin.faces[:, 0]]
+        self.bones = self.figure.weights[self.skin.faces[:, 0]].toarray().argmax(axis=1)
         self.private, self.clothed = self._private(), self._clothed(attire)
 
     def _faces_of(self, *bones):

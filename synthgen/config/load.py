@@ -21,7 +21,7 @@ Keys = tuple[str | int, ...]
 
 def find_config(name: str | Path) -> Path:
     """A file of that name, or else the shipped config."""
-    path, shipped = Path(name).expanduser(), shipped_configs()
+    path, shipped = Path(name), shipped_configs()
     if path.exists() and not path.is_dir():
         return path
     if str(name).lower() in shipped:
@@ -51,6 +51,11 @@ def load_config(name: str | Path, overrides: Sequence[str] = ()) -> Config:
         keys = tuple(key.strip().lower().split("."))
         if not equals or not all(keys):
             raise SynthgenError(f"--set {override}: write KEY=VALUE, such as --set shots=10.")
+        if len(keys) > 1 and keys[-2] in _keys_under(keys[:-2]) and not _keys_under(keys[:-1]):
+            whole = ".".join(keys[:-1])
+            raise SynthgenError(
+                f"--set {key}: {whole} is set whole, as in --set '{whole}={{...}}'."
+            )
         settings = _replaced(settings, keys, _parse(value, CommandLineLoader, f"--set {key}"))
         overridden.append(keys)
     try:
@@ -59,7 +64,7 @@ def load_config(name: str | Path, overrides: Sequence[str] = ()) -> Config:
         document = yaml.compose(text, FileLoader)
         messages = []
         for mistake in invalid.errors()[:_MAX_MISTAKES_SHOWN]:
-            at = mistake["loc"]
+            at = getattr(mistake.get("ctx", {}).get("error"), "keys", mistake["loc"])
             line = line_of(document, at)
             was_set = at and any(keys[: len(at)] == at[: len(keys)] for keys in overridden)
             source = f"{path} with --set" if was_set else f"{path}:{line}" if line else str(path)

@@ -46,13 +46,13 @@ class PeopleOptions(Options):
     pool: int = Field(100, ge=1, le=10_000_000)
     """How many different people there are. Each belongs to one split. Unused with `models`."""
     age: Annotated[Range, within(2, 90)] = (18, 80)
-    """Years."""
+    """Years. A driver is at least 16."""
     sex: Annotated[Weights, among(["female", "male"])] = Field({"female": 1, "male": 1})
     """Which body the shapes start from."""
     ancestry: Annotated[Weights, among(ANCESTRIES)] = Field(dict.fromkeys(ANCESTRIES, 1.0))
     """The main one of MakeHuman's three ancestries. The other listed ones are blended in."""
     height: Annotated[Range | None, within(0.8, 2.1)] = None
-    """Metres. By default it follows growth charts for the person's age and sex."""
+    """Metres. By default it follows growth charts for age and sex. A driver is 1.4 to 2.05."""
     weight: Annotated[Range, within(0, 1)] = (0.15, 0.85)
     """Body fat: 0 is very thin, 0.5 average and 1 obese."""
     muscle: Annotated[Range, within(0, 1)] = (0.25, 0.75)

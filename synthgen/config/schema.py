@@ -13,6 +13,14 @@ from synthgen.config.values import FOLD_CASE, Options, Range, Weights, among, wi
 Side = Annotated[int, Field(ge=8, le=8192)]
 
 
+class Conflict(ValueError):
+    """A value that is valid alone, but not beside the others."""
+
+    def __init__(self, keys: tuple[str, ...], problem: str) -> None:
+        super().__init__(problem)
+        self.keys = keys
+
+
 def _usable_as_folders(splits: Weights) -> Weights:
     if len(splits) > 100:
         raise ValueError("there may be at most 100 splits")
@@ -67,13 +75,14 @@ class Config(Options):
     @model_validator(mode="after")
     def _people_fit(self) -> Self:
         if self.people.identities < len(self.splits):
-            raise ValueError(
-                f"splits: {len(self.splits)} splits share no person, so they need as many people, "
-                f"and there are {self.people.identities}. Add people, or set splits to {{train: 1}}"
+            raise Conflict(
+                ("splits",),
+                f"{len(self.splits)} splits share no person, and there are only "
+                f"{self.people.identities} people. Add people, or set splits to {{train: 1}}",
             )
         if self.people.age[0] < DRIVER_MIN_AGE:
-            raise ValueError(f"people.age: a driver must be at least {DRIVER_MIN_AGE}")
+            raise Conflict(("people", "age"), f"a driver must be at least {DRIVER_MIN_AGE}")
         low, high = DRIVER_HEIGHTS
         if self.people.height and not low <= self.people.height[0] <= self.people.height[1] <= high:
-            raise ValueError(f"people.height: a driver must be between {low} and {high} m")
+            raise Conflict(("people", "height"), f"a driver must be between {low} and {high} m")
         return self

@@ -106,7 +106,7 @@ def locate(path: Any, info: ValidationInfo) -> Path:
     folder = (
         info.context["folder"] if info.context and not isinstance(path, CommandLineText) else ""
     )
-    found = (Path(folder) / Path(path).expanduser()).absolute()
+    found = (Path(folder) / os.path.expanduser(path)).absolute()  # noqa: PTH111 (Path's can raise)
     if not os.path.exists(found):  # noqa: PTH110 (Path.exists raises for an overlong name)
         raise ValueError(f"{found} does not exist")
     return found

@@ -13,7 +13,9 @@ HEADER_FILE = "dataset.json"
 SHOT_FILE = "shot.json"
 VIEWS_FILE = "views.jsonl"
 WORK_FOLDER = ".work"
+FAILED_FOLDER = "failed"
 
+_SHOT = "[0-9]" * 6
 _SHOTS_PER_FOLDER = 1000
 _FRAMES_PER_FOLDER = 200  # of up to five files each
 
@@ -68,5 +70,8 @@ class StoredDataset:
     def shot(self, index: int) -> StoredShot:
         return StoredShot(self.root / "shots" / shot_path(index))
 
+    def failure_logs(self) -> dict[int, Path]:
+        return {int(path.stem): path for path in self.root.glob(f"{FAILED_FOLDER}/*/{_SHOT}.log")}
+
     def finished(self) -> list[int]:
-        return sorted(int(path.name) for path in self.root.glob(f"shots/*/{'[0-9]' * 6}"))
+        return sorted(int(path.name) for path in self.root.glob(f"shots/*/{_SHOT}"))

@@ -39,7 +39,7 @@ def export_coco(dataset: StoredDataset, out: Path) -> None:
 
 class _Split:
     def __init__(self, out: Path, name: str, header: Record) -> None:
-        self._out, self._name, self._counter = out, name, count()
+        self._out, self._name = out, name
         info = {"description": "synthgen", "version": header["fingerprint"][:12]}
         self._files = {
             task: JsonLists(
@@ -61,7 +61,7 @@ class _Split:
     ) -> None:
         attributes = {item["id"]: item["attributes"] for item in description["instances"]}
         for view in shot.views():
-            names = self._link_files(shot, description["shot"], view)
+            names = self._link_files(shot, description, view)
             image = self._image(next(image_ids), names, description, view)
             for file in self._files.values():
                 file.append("images", image)
@@ -81,9 +81,10 @@ class _Split:
                     }
                     self._annotate(ids, item, attributes[item["id"]])
 
-    def _link_files(self, shot: StoredShot, index: int, view: Record) -> dict[str, str]:
+    def _link_files(self, shot: StoredShot, description: Record, view: Record) -> dict[str, str]:
         """Each file's name below its split's folder. The last part of a name is unique too."""
-        group = next(self._counter) // _IMAGES_PER_FOLDER
+        index, cameras = description["shot"], len(description["cameras"])
+        group = (index * description["frames"] + view["frame"]) * cameras // _IMAGES_PER_FOLDER
         stem = f"{group:04}/{index:06}_{view['frame']:05}_{view['camera']['name']}"
         names = {}
         for kind, folder in _FOLDERS.items():

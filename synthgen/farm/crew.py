@@ -10,7 +10,7 @@ from pathlib import Path
 from synthgen.config.schema import Config
 from synthgen.dataset.layout import StoredDataset
 from synthgen.farm.job import Job, RenderShot
-from synthgen.farm.machine import cores
+from synthgen.farm.machine import share_of_cores
 from synthgen.farm.process import TaskFailed, Worker
 
 _TRIES = 2
@@ -44,8 +44,7 @@ class Crew:
         with ThreadPoolExecutor(workers) as pool:
             try:
                 shifts = [
-                    pool.submit(self._shift, max((cores() + n) // workers, 1))
-                    for n in range(workers)
+                    pool.submit(self._shift, share_of_cores(n, workers)) for n in range(workers)
                 ]
                 for shift in wait(shifts, return_when=FIRST_EXCEPTION).done:
                     shift.result()
@@ -55,12 +54,12 @@ class Crew:
                     for worker in self._running:
                         worker.kill()
 
-    def _shift(self, threads: int) -> None:
+    def _shift(self, cores: tuple[int, ...]) -> None:
         worker = None
         try:
             while (index := self._next_shot()) is not None:
                 for _ in range(_TRIES):
-                    if not (worker := worker or self._hire(threads)):
+                    if not (worker := worker or self._hire(cores)):
                         return
                     if (log := self._try(worker, index)) is None:
                         break
@@ -80,11 +79,11 @@ class Crew:
                 self._advance(self._config.frames)  # Another run has finished it meanwhile.
         return None
 
-    def _hire(self, threads: int) -> Worker | None:
+    def _hire(self, cores: tuple[int, ...]) -> Worker | None:
         with self._lock:
             if self._stopping:
                 return None
-            worker = Worker(Job(self._config, threads, self._scratch / str(next(self._numbers))))
+            worker = Worker(Job(self._config, cores, self._scratch / str(next(self._numbers))))
             self._running.add(worker)
             return worker
 

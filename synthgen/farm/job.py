@@ -13,7 +13,7 @@ from synthgen.config.schema import Config
 @dataclass(frozen=True)
 class Job:
     config: Config
-    threads: int
+    cores: tuple[int, ...]
     scratch: Path  # the worker's own, on the dataset's file system
 
 

@@ -7,6 +7,7 @@ from fractions import Fraction
 from itertools import count
 
 from synthgen.config.schema import Config
+from synthgen.seeds import Seed
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,7 @@ class ShotPlan:
     index: int
     split: str
     identity: int
+    seed: Seed
 
 
 def plan_shot(config: Config, index: int) -> ShotPlan:
@@ -21,7 +23,8 @@ def plan_shot(config: Config, index: int) -> ShotPlan:
     split, turn = _deal(shares, index)
     pool = config.people.identities
     places = _people(shares, pool)[split]
-    return ShotPlan(index, split, _scattered(places[turn % len(places)], pool))
+    identity = _scattered(places[turn % len(places)], pool)
+    return ShotPlan(index, split, identity, Seed(config.seed).child("shot", index))
 
 
 def _scattered(place: int, pool: int) -> int:

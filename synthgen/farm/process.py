@@ -33,6 +33,10 @@ class Worker:
                 env=os.environ | _ONE_THREAD | {"TMPDIR": str(job.scratch)},
                 start_new_session=True,  # Blender swallows Ctrl-C, so the parent handles it.
             )
+        # Cycles keeps a thread spinning beside those that work. Left free, the workers' real
+        # threads often end up sharing one core, at half the speed.
+        if hasattr(os, "sched_setaffinity"):
+            os.sched_setaffinity(self._process.pid, job.cores)
 
     def run(self, task: Task, on_view: Callable[[], object] = lambda: None) -> None:
         commands, events = self._process.stdin, self._process.stdout

@@ -11,9 +11,10 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from tqdm import tqdm
 
+from synthgen.config.cabin import DRIVER_HEIGHTS
 from synthgen.config.schema import Config
 from synthgen.dataset.header import make_header, open_dataset
-from synthgen.dataset.layout import WORK_FOLDER, StoredDataset, shot_path
+from synthgen.dataset.layout import FAILED_FOLDER, WORK_FOLDER, StoredDataset, shot_path
 from synthgen.errors import SynthgenError
 from synthgen.export.formats import EXPORTERS
 from synthgen.farm.crew import Crew
@@ -21,6 +22,7 @@ from synthgen.farm.job import Job, SaveBlend
 from synthgen.farm.machine import cores, default_workers, require_blender
 from synthgen.farm.process import TaskFailed, Worker
 from synthgen.light.backdrops import check_picture, list_pictures
+from synthgen.people.imported.model import build_model
 from synthgen.people.makehuman import makehuman
 from synthgen.people.person import prepare
 
@@ -30,14 +32,18 @@ log = logging.getLogger(__name__)
 def render(config: Config, out: Path, workers: int | None = None) -> StoredDataset:
     """Fills `out`, continuing wherever an earlier run stopped."""
     dataset = open_dataset(out.absolute(), make_header(config, _prepare(config)))
-    missing = sorted(set(range(config.shots)) - set(dataset.finished()))
+    # Shots that failed before go last, so that they cannot hold up the rest.
+    logs = dataset.failure_logs()
+    missing = sorted(
+        set(range(config.shots)) - set(dataset.finished()), key=lambda n: (n in logs, n)
+    )
     if missing:
         workers = min(workers or default_workers(), len(missing))
         log.info(
             "Rendering %d of %d shots on the CPU (cores: %d, workers: %d)",
             len(missing),
             config.shots,
-            cores(),
+            len(cores()),
             workers,
         )
         done = (config.shots - len(missing)) * config.frames
@@ -45,6 +51,9 @@ def render(config: Config, out: Path, workers: int | None = None) -> StoredDatas
         with bar, _scratch(dataset) as scratch:
             crew = Crew(config, dataset, scratch, bar.update)
             crew.render(missing, workers)
+        for index, file in logs.items():
+            if dataset.shot(index).folder.exists():
+                file.unlink(missing_ok=True)
         if crew.failures:
             raise SynthgenError(_record_failures(dataset, crew.failures))
     for name in config.export:
@@ -74,7 +83,15 @@ def _prepare(config: Config) -> str:
         for picture in list_pictures(config.light.backgrounds):
             check_picture(picture)
     makehuman()
-    return prepare(config.people)
+    digest = prepare(config.people)
+    low, high = DRIVER_HEIGHTS
+    for model in config.people.models:
+        if not low <= (height := build_model(model).attributes["height"]) <= high:
+            raise SynthgenError(
+                f"people.models: {model.path} is {height:.2f} m tall, and a driver must be between "
+                f"{low} and {high} m. Scale it with {{path: ..., height: 1.75}}."
+            )
+    return digest
 
 
 @contextmanager
@@ -101,15 +118,15 @@ def _owning(folder: Path) -> Iterator[None]:
 
 
 def _record_failures(dataset: StoredDataset, failures: dict[int, str]) -> str:
-    folder = dataset.root / "failed"
     for index, text in failures.items():
-        file = folder / f"{shot_path(index)}.log"
+        file = dataset.root / FAILED_FOLDER / f"{shot_path(index)}.log"
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(text, encoding="utf-8")
     first = min(failures)
     ending = "\n".join([line for line in failures[first].splitlines() if line][-2:])
     return (
-        f"{len(failures)} shot(s) failed twice; their logs are in {folder}.\n"
+        f"{len(failures)} shot(s) failed twice; their logs are in {dataset.root / FAILED_FOLDER}.\n"
         f"Shot {first}: {ending}\n"
-        "Finished shots are kept. Run again to retry the rest, or `synthgen export` what there is."
+        "Finished shots are kept, and `synthgen export` takes them as they are. Run again if the "
+        "cause has passed; other settings need another --out."
     )

@@ -6,20 +6,22 @@ from synthgen.config.schema import Config
 from synthgen.farm.plan import ShotPlan
 from synthgen.light.daylight import sample_daylight
 from synthgen.scene.scene import Scene
-from synthgen.seeds import Seed
 from synthgen.worlds.cabin.build import build
 from synthgen.worlds.contract import Supplies
 
 
-def build_scene(config: Config, plan: ShotPlan) -> Scene:
-    seed = Seed(config.seed).child("shot", plan.index)
-    daylight = sample_daylight(seed.child("light"), config.light)
-    scene = build(
-        config.world, seed.child("world"), Supplies(config, seed, plan.identity, daylight)
+def supplies_for(config: Config, plan: ShotPlan) -> Supplies:
+    return Supplies(
+        config, plan.seed, plan.identity, sample_daylight(plan.seed.child("light"), config.light)
     )
+
+
+def build_scene(config: Config, plan: ShotPlan) -> Scene:
+    supplies = supplies_for(config, plan)
+    scene = build(config.world, plan.seed.child("world"), supplies)
     backdrop = scene.lighting.backdrop
     light = {
-        **daylight.attributes,
+        **supplies.daylight.attributes,
         "background": backdrop.name if backdrop else None,
         "exposure_bias_stops": scene.lighting.exposure_bias_stops,
     }

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from synthgen.geometry.mesh import Mesh, join
+from synthgen.geometry.mesh import Mesh
 from synthgen.geometry.rays import Bvh, Hits
 from synthgen.geometry.vectors import Array
-from synthgen.surfaces.materials import Glass, Part
+from synthgen.surfaces.materials import Glass, Part, triangles
 
 _MAX_HOLES = 32  # in a row; the renderer's limit too
 _STEP_PAST = 1e-5  # of the distance to a hole
@@ -18,7 +18,7 @@ class Solid:
     """Faces and vertices are numbered through all the parts, in order."""
 
     def __init__(self, parts: Sequence[Part], vertices: Array | None = None) -> None:
-        whole = join(*(Mesh(part.mesh.vertices, part.mesh.faces) for part in parts))
+        whole = triangles(parts)
         sizes = [len(part.mesh.faces) for part in parts]
         self.vertices = whole.vertices if vertices is None else vertices
         self._opaque = np.flatnonzero(

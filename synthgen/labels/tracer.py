@@ -8,7 +8,6 @@ from synthgen.geometry.rays import Hits
 from synthgen.geometry.transform import Transform
 from synthgen.geometry.vectors import Array
 from synthgen.labels.solid import Solid
-from synthgen.people.anatomy import PART_OF_BONE
 from synthgen.scene.scene import Camera, Instance, Performance, Placed, Scene, Snapshot
 from synthgen.scene.taxonomy import Category
 from synthgen.sensors.lens import Lens
@@ -122,7 +121,7 @@ class _View:
     solid_from_camera: Transform
 
     def box(self) -> Box:
-        """The pixels whose centres the solid may cover, up to a picture beyond each edge."""
+        """The pixels whose centres the solid may cover, in the picture or beyond it."""
         size = np.array(self.lens.resolution)
         points = self.solid_from_camera.inverse().apply(self.solid.vertices)
         pixels = self.lens.project(points)
@@ -131,8 +130,8 @@ class _View:
             return 0, 0, 0, 0
         if behind.any():  # It passes the camera, and so runs off the sides that it passes on.
             pixels = np.vstack([pixels[~behind], np.copysign(np.inf, points[behind, :2])])
-        low = np.ceil(pixels.min(axis=0) - 1e-3).clip(-size, 2 * size)
-        high = np.floor(pixels.max(axis=0) + 1e-3).clip(-size, 2 * size - 1) + 1
+            pixels = pixels.clip(-size, 2 * size - 1)
+        low, high = np.ceil(pixels.min(axis=0) - 1e-3), np.floor(pixels.max(axis=0) + 1e-3) + 1
         return int(low[0]), int(low[1]), int(high[0]), int(high[1])
 
     def cast(self, box: Box) -> tuple[Array, Array]:
@@ -182,5 +181,5 @@ def _draw(maps: Maps, view: _View, box: Box, number: int, instance: Instance) ->
     if isinstance(instance.shape, Performance):
         figure = instance.shape.figure
         corners = figure.mesh.faces[faces[nearest], 0]
-        maps.body_parts[window][nearest] = PART_OF_BONE[figure.main_bones[corners]]
+        maps.body_parts[window][nearest] = figure.body_parts[corners]
     return int((faces >= 0).sum())

@@ -36,16 +36,16 @@ def list_pictures(source: Path) -> tuple[Path, ...]:
 
 
 def check_picture(path: Path) -> None:
-    """Reads only the header."""
+    """Reads a PNG through, and of the others the header."""
     try:
         if path.stat().st_size > _MAX_FILE_BYTES:
             raise ValueError("it is larger than the limit of 2 GB")
         with path.open("rb") as file:
             if path.suffix.lower() not in RADIANCE_SUFFIXES:
-                Image.open(file)
+                Image.open(file).verify()
             elif not file.read(4).startswith(_RADIANCE_MAGIC):
                 raise ValueError("it is neither OpenEXR nor Radiance HDR")
-    except (OSError, ValueError, Image.DecompressionBombError) as error:
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
         cause = (
             "its format is not known" if isinstance(error, Image.UnidentifiedImageError) else error
         )

@@ -15,7 +15,7 @@ from synthgen.light.lighting import Sky
 from synthgen.seeds import Seed
 
 _NIGHT_BELOW_DEG = -6  # the end of civil twilight
-_ATTEMPTS = 300
+_DAYS_TRIED, _TIMES_TRIED = 40, 25
 _DAY_SECONDS = 86_400
 
 
@@ -53,21 +53,29 @@ class Daylight:
 
 def sample_daylight(seed: Seed, options: LightOptions) -> Daylight:
     place, weather, clock = (seed.stream(name) for name in ("place", "weather", "clock"))
-    latitude, longitude = draw(place, options.latitude), draw(place, options.longitude)
-    first, last = options.date
-    date = first + dt.timedelta(int(place.integers((last - first).days + 1)))
-    hours = round(longitude / 15) if options.utc_offset_hours is None else options.utc_offset_hours
-    midnight = dt.datetime.combine(date, dt.time(), dt.timezone(dt.timedelta(hours=hours)))
     turbidity = float(weather.uniform(2.2, 4.5))
     # Skies are more often nearly clear or nearly covered than in between.
     overcast = float(np.interp(weather.beta(0.45, 0.8), [0, 1], options.overcast))
     wants_night = seed.stream("night").random() < options.night
     start, end = (3600 * time.hour + 60 * time.minute + time.second for time in options.time)
-    for _ in range(_ATTEMPTS):
-        second = (start + int(clock.integers((end - start) % _DAY_SECONDS + 1))) % _DAY_SECONDS
-        daylight = Daylight(
-            latitude, longitude, midnight + dt.timedelta(seconds=second), turbidity, overcast
-        )
-        if daylight.is_night == wants_night:
-            break
+    for _ in range(_DAYS_TRIED):
+        latitude, longitude, midnight = _sample_day(place, options)
+        for _ in range(_TIMES_TRIED):
+            second = (start + int(clock.integers((end - start) % _DAY_SECONDS + 1))) % _DAY_SECONDS
+            moment = midnight + dt.timedelta(seconds=second)
+            daylight = Daylight(latitude, longitude, moment, turbidity, overcast)
+            if daylight.is_night == wants_night:
+                return daylight
     return daylight
+
+
+def _sample_day(
+    rng: np.random.Generator, options: LightOptions
+) -> tuple[float, float, dt.datetime]:
+    """A latitude, a longitude and a midnight there."""
+    latitude, longitude = draw(rng, options.latitude), draw(rng, options.longitude)
+    first, last = options.date
+    date = first + dt.timedelta(int(rng.integers((last - first).days + 1)))
+    hours = round(longitude / 15) if options.utc_offset_hours is None else options.utc_offset_hours
+    zone = dt.timezone(dt.timedelta(hours=hours))
+    return latitude, longitude, dt.datetime.combine(date, dt.time(), zone)

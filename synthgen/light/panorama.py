@@ -16,7 +16,7 @@ from synthgen.surfaces.colour import luminance
 _SKY_HEIGHT_PX = 64
 _LANDSCAPE_ALBEDO = 0.2
 _PHOTO_SPAN = np.pi / 2  # of azimuth: four copies, every other one mirrored, go right round
-MAX_HEIGHT_PX = 1024
+_MAX_HEIGHT_PX = 1024
 _LAMP_COLOURS = np.array(
     [[1, 0.55, 0.18], [1, 0.8, 0.5], [0.85, 0.95, 1], [1, 0.7, 0.35], [1, 0.08, 0.04]]
 )
@@ -56,6 +56,15 @@ def _directions(height: int) -> Array:
     return compass_direction(azimuths, _elevations(height)[:, None])
 
 
+def shrunk(picture: Array) -> Array:
+    """No larger than `compose` can use."""
+    height, width = picture.shape[:2]
+    if height <= _MAX_HEIGHT_PX:
+        return picture
+    across = 2 * _MAX_HEIGHT_PX if _is_panorama(picture) else -(-width * _MAX_HEIGHT_PX // height)
+    return cv2.resize(picture, (across, _MAX_HEIGHT_PX), interpolation=cv2.INTER_AREA)
+
+
 def _is_panorama(picture: Array) -> bool:
     return abs(picture.shape[1] - 2 * picture.shape[0]) <= 1
 
@@ -76,14 +85,13 @@ def _wrapped(picture: Array) -> Array:
     """A panorama as it is. An ordinary photo is stood round the horizon."""
     height, width = picture.shape[:2]
     if _is_panorama(picture):
-        size = min(height, MAX_HEIGHT_PX)
-        return cv2.resize(picture, (2 * size, size), interpolation=cv2.INTER_AREA)
-    across = round(MAX_HEIGHT_PX * _PHOTO_SPAN / np.pi)
-    down = int(np.clip(across * height / width, 2, MAX_HEIGHT_PX))
+        return cv2.resize(picture, (2 * height, height))
+    across = round(_MAX_HEIGHT_PX * _PHOTO_SPAN / np.pi)
+    down = int(np.clip(across * height / width, 2, _MAX_HEIGHT_PX))
     photo = cv2.resize(picture, (across, down), interpolation=cv2.INTER_AREA)
-    top, side = (MAX_HEIGHT_PX - down) // 2, MAX_HEIGHT_PX - across // 2
+    top, side = (_MAX_HEIGHT_PX - down) // 2, _MAX_HEIGHT_PX - across // 2
     band = np.pad(photo, ((0, 0), (side, side), (0, 0)), mode="symmetric")
-    return np.pad(band, ((top, MAX_HEIGHT_PX - down - top), (0, 0), (0, 0)), mode="edge")
+    return np.pad(band, ((top, _MAX_HEIGHT_PX - down - top), (0, 0), (0, 0)), mode="edge")
 
 
 def _relit(panorama: Array, ground: Array) -> Array:

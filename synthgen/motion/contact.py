@@ -37,10 +37,6 @@ def depth_inside(obstacle: Bvh, rays: tuple[Array, Array]) -> float:
     return float(((1 - share) * norm(rays[1])).max(initial=0))
 
 
-def part_of_vertices(figure: Figure) -> Array:
-    return PART_OF_BONE[figure.main_bones]
-
-
 def probe(figure: Figure, parts: Sequence[BodyPart], skip_root: float = 0.0) -> Probe:
     """Probes those parts, less this share of an upper arm or thigh, where it joins the torso."""
     rest = figure.skeleton.rest
@@ -51,7 +47,7 @@ def probe(figure: Figure, parts: Sequence[BodyPart], skip_root: float = 0.0) -> 
     skipped = is_root * skip_root
     heads, tails = rest[PARENTS[children]], rest[children]
 
-    vertices = np.flatnonzero(figure.solid & np.isin(part_of_vertices(figure), parts))
+    vertices = np.flatnonzero(figure.solid & np.isin(figure.body_parts, parts))
     _, sparse_enough = np.unique(
         (figure.mesh.vertices[vertices] / _SPACING).round(), axis=0, return_index=True
     )
@@ -81,7 +77,7 @@ class Region:
 
     @staticmethod
     def of(figure: Figure, parts: Sequence[BodyPart]) -> "Region":
-        chosen = figure.solid & np.isin(part_of_vertices(figure), parts)
+        chosen = figure.solid & np.isin(figure.body_parts, parts)
         mesh, used = figure.mesh.subset(chosen[figure.mesh.faces].all(axis=1))
         return Region(mesh.faces, figure.surface.subset(used))
 

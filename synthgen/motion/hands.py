@@ -13,7 +13,6 @@ from numpy.typing import ArrayLike
 
 from synthgen.geometry.transform import basis, rotation, swing, turned
 from synthgen.geometry.vectors import Array, X, Y, Z, unit
-from synthgen.motion.contact import part_of_vertices
 from synthgen.people.anatomy import BodyPart
 from synthgen.people.figure import Figure
 from synthgen.people.skeleton import FINGERS, INDEX, SIDES, Skeleton
@@ -38,7 +37,7 @@ class Hand:
     @staticmethod
     def of(figure: Figure, side: str) -> "Hand":
         skeleton, knuckle = figure.skeleton, f"{side}_middle1"
-        points = figure.mesh.vertices[part_of_vertices(figure) == BodyPart.of(side, "hand")]
+        points = figure.mesh.vertices[figure.body_parts == BodyPart.of(side, "hand")]
         local = (points - skeleton.at(knuckle)) @ skeleton.rest_from_neutral[INDEX[f"{side}_wrist"]]
         length = skeleton.length(knuckle)
         near = np.hypot(local[:, 1] / 1.5, local[:, 2] - 0.1 * length) < 0.12 * length

@@ -1,5 +1,6 @@
 """Named keypoints and body parts, and the bones that carry them."""
 
+from collections.abc import Mapping
 from enum import IntEnum
 
 import numpy as np
@@ -46,6 +47,11 @@ KEYPOINT_BONES = np.array([INDEX[_carrier(name)] for name in KEYPOINTS])
 # COCO's labellers do not click quite on these joints' centres. Each moves by a share of its bone,
 # towards the other end, so that limbs keep their lengths. See docs/people.md for the measurement.
 _COCO_SHIFTS = (("shoulder", "elbow", -0.09), ("hip", "knee", 0.07), ("ankle", "knee", 0.04))
+
+
+def in_keypoint_order(points: Mapping[str, Array]) -> Array:
+    """(K, 3) from named joints and landmarks."""
+    return np.array([points[name.replace("hand_root", "wrist")] for name in KEYPOINTS])
 
 
 def as_coco_places_them(keypoints: Array) -> Array:

@@ -7,15 +7,13 @@ from typing import Any
 from synthgen.geometry.vectors import Array
 from synthgen.people.body import Piece
 
-JOBS = ("driver", "pedestrian", "worker")
-
 
 @dataclass(frozen=True)
 class Occasion:
     """What an outfit must suit. A driver sits, so carries no bag and wears no wide brim."""
 
     season: str  # one of config.people.SEASONS
-    job: str
+    job: str  # "driver", "pedestrian" or "worker"
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from scipy.spatial import cKDTree
 
 from synthgen.geometry.mesh import Mesh
 from synthgen.geometry.vectors import Array, dot
-from synthgen.people.anatomy import KEYPOINTS
+from synthgen.people.anatomy import KEYPOINTS, in_keypoint_order
 from synthgen.people.makehuman import MakeHuman, makehuman
 from synthgen.people.shape import sample_shape
 from synthgen.people.skeleton import JOINTS, Skeleton
@@ -57,7 +57,7 @@ class Body:
         """(K, 3). Those on the limbs are the skeleton's joints; the rest follow the skin."""
         points = dict(zip(KEYPOINTS, self.base.keypoints @ self.vertices))
         points |= dict(zip(JOINTS, self.skeleton.rest))
-        return np.array([points[name.replace("hand_root", "wrist")] for name in KEYPOINTS])
+        return in_keypoint_order(points)
 
     @property
     def mass_kg(self) -> float:

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from synthgen.geometry.mesh import Mesh, join
+from synthgen.geometry.mesh import Mesh
 from synthgen.geometry.vectors import Array
-from synthgen.people.anatomy import KEYPOINT_BONES, as_coco_places_them
+from synthgen.people.anatomy import KEYPOINT_BONES, PART_OF_BONE, as_coco_places_them
 from synthgen.people.skeleton import Pose, Skeleton
-from synthgen.surfaces.materials import Part
+from synthgen.surfaces.materials import Part, triangles
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,16 +54,16 @@ class Figure:
     @cached_property
     def mesh(self) -> Mesh:
         """All the parts' triangles, at rest."""
-        return join(*(Mesh(part.mesh.vertices, part.mesh.faces) for part in self.parts))
+        return triangles(self.parts)
 
     @cached_property
     def surface(self) -> Skinned:
         return Skinned(self.mesh.vertices, self.weights)
 
     @cached_property
-    def main_bones(self) -> Array:
-        """(V,) the bone that moves each vertex most."""
-        return self.weights.astype(np.float32).toarray().argmax(axis=1)
+    def body_parts(self) -> Array:
+        """(V,) the BodyPart of the bone that moves each vertex most."""
+        return PART_OF_BONE[self.weights.astype(np.float32).toarray().argmax(axis=1)]
 
     def vertices(self, pose: Pose) -> Array:
         rest = self.mesh.vertices.copy()

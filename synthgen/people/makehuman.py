@@ -47,10 +47,6 @@ class MakeHuman:
     def skin(self) -> Mesh:
         return self.shell("body")
 
-    @cached_property
-    def target_names(self) -> tuple[str, ...]:
-        return tuple(n.removeprefix("target/") for n in self._arrays if n.startswith("target/"))
-
     def offsets(self, strengths: Mapping[str, float]) -> Array:
         """(V, 3): the sum of targets such as "nose/nose-hump-incr" or "faceunits/jawOpen"."""
         total = np.zeros((VERTEX_COUNT, 3))

@@ -1,9 +1,10 @@
 """Material recipes. A recipe's type says what the substance is; its defaults were set by eye."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from synthgen.geometry.mesh import Mesh
+from synthgen.geometry.mesh import Mesh, join
 from synthgen.surfaces.colour import WHITE, Colour
 from synthgen.surfaces.texture import Texture
 
@@ -93,3 +94,8 @@ Material: TypeAlias = Opaque | Display | Glass
 class Part:
     mesh: Mesh
     material: Material
+
+
+def triangles(parts: Iterable[Part]) -> Mesh:
+    """The parts as one mesh, without UVs or tints."""
+    return join(*(Mesh(part.mesh.vertices, part.mesh.faces) for part in parts))

@@ -8,10 +8,10 @@ from scipy import sparse
 
 from synthgen.config.people import ModelOptions
 from synthgen.errors import SynthgenError
-from synthgen.geometry.mesh import Mesh, join
+from synthgen.geometry.mesh import Mesh
 from synthgen.geometry.transform import basis
 from synthgen.geometry.vectors import Array, Z, lerp, norm, unit
-from synthgen.people.anatomy import KEYPOINTS, PART_OF_BONE, BodyPart
+from synthgen.people.anatomy import PART_OF_BONE, BodyPart, in_keypoint_order
 from synthgen.people.figure import Figure, Morph
 from synthgen.people.head.expressions import FACE_UNITS
 from synthgen.people.imported.baked import digest
@@ -22,7 +22,7 @@ from synthgen.people.imported.finishes import split_surface
 from synthgen.people.imported.retarget import SPINE, fold_weights, link_trunk, spread_twist
 from synthgen.people.imported.rigged import Rigged, read_rigged
 from synthgen.people.skeleton import INDEX, JOINTS, PARENT_OF, SIDES, Skeleton
-from synthgen.surfaces.materials import Glass, Hair, Part
+from synthgen.surfaces.materials import Glass, Hair, Part, triangles
 
 # Metres, centimetres, millimetres, decimetres, inches, feet, and metres taken for centimetres.
 _UNITS = (1, 0.01, 0.001, 0.1, 0.0254, 0.3048, 100)
@@ -64,7 +64,7 @@ def _figure(rigged: Rigged, model: ModelOptions) -> Figure:
     vertices, weights = every_vertex[used], fold_weights(rigged, bones, every_vertex)[used]
     counts = [len(part.mesh.vertices) for part in parts]
     solid = np.repeat([not isinstance(part.material, Hair | Glass) for part in parts], counts)
-    mesh = join(*(Mesh(part.mesh.vertices, part.mesh.faces) for part in parts))
+    mesh = triangles(parts)
     joints = {joint: rigged.heads[bone] for joint, bone in bones.items()}
     points = _landmarks(joints, mesh, weights, solid)
     skeleton = Skeleton(np.array([points[joint] for joint in JOINTS]))
@@ -73,7 +73,7 @@ def _figure(rigged: Rigged, model: ModelOptions) -> Figure:
         skeleton,
         parts,
         sparse.csr_array(weights),
-        np.array([points[name.replace("hand_root", "wrist")] for name in KEYPOINTS]),
+        in_keypoint_order(points),
         solid,
         _morphs(rigged, used),
         {"model": model.path.name, "height": float(vertices[:, 2].max())},

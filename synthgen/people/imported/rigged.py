@@ -10,7 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from synthgen.assets.cache import cached, sha256
-from synthgen.errors import SynthgenError
+from synthgen.errors import MISSING_LIBRARY, SynthgenError, explain_import_failure
 from synthgen.geometry.vectors import Array
 from synthgen.people.imported.baked import digest, load
 
@@ -97,6 +97,8 @@ def _bake(source: Path, target: Path) -> None:
         raise SynthgenError(target.read_text("utf-8"))
     if done.returncode:
         cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        if MISSING_LIBRARY in cause:
+            raise SynthgenError(explain_import_failure(cause))
         raise SynthgenError(
             f"Blender cannot read it ({cause or 'it crashed'}). It may be damaged: export it again."
         )

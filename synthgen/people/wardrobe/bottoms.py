@@ -167,8 +167,10 @@ def skirt(form: Form, bottom: Bottom, seated: bool) -> Cloth:
     z = torso.stations[:, None]
     snug = torso.reach + 0.005 + 0.008 * smoothstep(form.waist, form.crotch, z)
     # The front stays near the thighs, or it would stand above them like a hoop once they rise.
-    reach = hanging(torso, snug, 0.03 + 0.1 * seated + 0.2 * FRONT + 3.0 * (z > form.waist))
-    spread = bottom.flare * (0.3 if seated else 0.8) * (1 - 0.8 * FRONT)
+    reach = hanging(
+        torso, snug, 0.03 + 0.1 * seated + (0.2 + 0.5 * seated) * FRONT + 3.0 * (z > form.waist)
+    )
+    spread = bottom.flare * (0.12 if seated else 0.8) * (1 - 0.8 * FRONT)
     rings = torso.rings(softened(reach + spread * np.maximum(form.crotch + 0.05 - z, 0)))
     uv = rings.flat(z)
     uv[..., 0] = uv[np.argmax(z < form.crotch), :, 0]

@@ -8,10 +8,10 @@ from synthgen.geometry.mesh import Mesh, join
 from synthgen.geometry.shapes import loft
 from synthgen.geometry.vectors import Array, Y, Z, dot, lerp, reject, unit
 from synthgen.people.skeleton import Joints
+from synthgen.worlds.car.belts import BELT_WIDTH
 from synthgen.worlds.car.fit import Landmarks
 
-_WIDTH = 0.047
-_ACROSS = np.linspace(-0.5, 0.5, 3) * _WIDTH
+_ACROSS = np.linspace(-0.5, 0.5, 3) * BELT_WIDTH
 _LIFT = 0.005  # off the clothes
 _LAP = 0.16  # of the thighs, ahead of the hips, that the lap strap may lie on
 _STATIONS = 48
@@ -53,11 +53,11 @@ def _strap(start: Array, end: Array, towards: Array, trunk: Array) -> Array:
         return resample(_taut(under, length), _STATIONS)
 
     # Each edge settles from the hull of the whole width onto its own, as far as webbing twists.
-    whole = outline(0, 0.7 * _WIDTH)
+    whole = outline(0, 0.7 * BELT_WIDTH)
     normals = unit(np.gradient(whole, axis=0)) @ [[0, 1], [-1, 0]]
     lines = []
     for offset in _ACROSS:
-        settle = np.clip(dot(outline(offset, 0.017) - whole, normals), -0.3 * _WIDTH, 0)
+        settle = np.clip(dot(outline(offset, 0.017) - whole, normals), -0.3 * BELT_WIDTH, 0)
         line = whole + (settle + _LIFT)[:, None] * normals
         lines.append(start + line @ np.array([along, out]) + offset * across)
     return np.stack(lines, axis=1)

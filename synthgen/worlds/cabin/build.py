@@ -8,16 +8,18 @@ from synthgen.config.cabin import CabinOptions
 from synthgen.config.values import draw
 from synthgen.errors import SynthgenError
 from synthgen.geometry.transform import Transform, rotation
-from synthgen.geometry.vectors import Array, Z, lerp, norm, unit
+from synthgen.geometry.vectors import Array, X, Z, lerp, norm, unit
 from synthgen.light.lighting import Lamp
 from synthgen.scene.scene import Camera, Instance, Performance, Scene
 from synthgen.scene.taxonomy import Category
 from synthgen.scene.track import Track
 from synthgen.seeds import Seed
+from synthgen.sensors.lens import Lens
 from synthgen.surfaces.colour import colour
-from synthgen.surfaces.materials import Fabric, Part
+from synthgen.surfaces.materials import Part
 from synthgen.worlds.cabin.fitting import fit_driver
 from synthgen.worlds.cabin.posing import Driver, Driving
+from synthgen.worlds.car.finishes import WEBBING
 from synthgen.worlds.car.fit import Landmarks
 from synthgen.worlds.contract import Supplies
 
@@ -40,24 +42,24 @@ def build(options: CabinOptions, seed: Seed, supplies: Supplies) -> Scene:
     instances = [Instance(Category.PERSON, figure.parts, place, performance, attributes)]
     instances += [Instance(category, parts, place) for category, parts in fitted.car.items()]
     if belts := [frame.belt for frame in frames if frame.belt]:
-        webbing = Part(belts[0], Fabric(colour(0.025), roughness=0.55, specular=0.25))
+        webbing = Part(belts[0], WEBBING)
         shape = Track(times, tuple(belt.vertices for belt in belts))
         instances.append(Instance(Category.SEAT_BELT, (webbing,), place, shape))
 
-    world_from_camera = world_from_car @ _passenger_side(driver, supplies.deviation())
+    lens = supplies.lens()
+    world_from_camera = world_from_car @ _passenger_side(driver, lens, supplies.deviation())
     is_dark = supplies.daylight.sky.sun_elevation < 0
     lamps = _lamps(seed.stream("lamps"), driver.seating.marks, world_from_car) if is_dark else []
     return Scene(
         tuple(instances),
-        (Camera("passenger_side", supplies.lens(), Track.constant(world_from_camera)),),
+        (Camera("passenger_side", lens, Track.constant(world_from_camera)),),
         supplies.lighting(world_from_camera, lamps),
         times,
         attributes={
-            "car": fitted.spec.kind,
-            "drive_side": fitted.spec.drive_side,
             "heading_deg": heading_deg,
             **fitted.spec.attributes,
             **asdict(driver.seating.adjustment),
+            **{f"habit_{name}": value for name, value in asdict(driver.seating.habit).items()},
             "rejected_fits": fitted.rejected,
         },
         frame_attributes=Track(times, tuple(frame.attributes for frame in frames)),
@@ -72,7 +74,7 @@ def _frame(driver: Driver, seed: Seed, options: CabinOptions) -> Driving:
     )
 
 
-def _passenger_side(driver: Driver, mount_from_camera: Transform) -> Transform:
+def _passenger_side(driver: Driver, lens: Lens, mount_from_camera: Transform) -> Transform:
     """`car_from_camera`, just inside the passenger's window, with the driver in the middle."""
     marks, skeleton = driver.seating.marks, driver.figure.skeleton
     joints = skeleton.joints(driver.seating.upper_body(np.zeros(3), np.zeros(3)))
@@ -83,10 +85,13 @@ def _passenger_side(driver: Driver, mount_from_camera: Transform) -> Transform:
     eye = _inside(driver, mount * [0, 1, 1], mount + mount_from_camera.translation)
     knee = hip + [0, skeleton.length("right_knee"), 0]
     # Halfway, in angle, between the back of the head and the shins.
-    middle = unit(crown + [0, -0.08, 0.06] - eye) + 0.95 * unit(knee - 0.25 * Z - eye)
-    return Transform.at(
-        eye, Transform.looking(eye, eye + middle).rotation @ mount_from_camera.rotation
-    )
+    to_crown, to_shins = unit(crown + [0, -0.08, 0.06] - eye), unit(knee - 0.25 * Z - eye)
+    aim = Transform.looking(eye, eye + to_crown + 0.95 * to_shins)
+    # A picture too low for both keeps the head.
+    _, down, ahead = to_crown @ aim.rotation
+    (top_edge,) = lens.directions(np.array([[lens.resolution[0] / 2, 0]]))
+    lift = max(np.arctan2(-down, ahead) - np.arctan2(-top_edge[1], top_edge[2]), 0)
+    return Transform.at(eye, aim.rotation @ rotation(X, lift) @ mount_from_camera.rotation)
 
 
 def _inside(driver: Driver, free_air: Array, point: Array) -> Array:

@@ -5,15 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from synthgen.geometry.mesh import Mesh, join
 from synthgen.geometry.rays import Bvh
 from synthgen.geometry.vectors import Array
-from synthgen.motion.contact import Region, depth_inside, part_of_vertices, probe
+from synthgen.motion.contact import Region, depth_inside, probe
 from synthgen.people.anatomy import BodyPart
 from synthgen.people.figure import Figure
 from synthgen.people.skeleton import SIDES
 from synthgen.scene.taxonomy import Category
-from synthgen.surfaces.materials import Part
+from synthgen.surfaces.materials import Part, triangles
 
 _TOUCH = 0.006  # flesh and cloth give this much
 _FOAM = 0.025  # and a bolster or a headrest this much
@@ -32,8 +31,7 @@ class Obstacles:
     @staticmethod
     def of(car: Mapping[Category, tuple[Part, ...]]) -> "Obstacles":
         def bvh(categories: list[Category]) -> Bvh:
-            meshes = [part.mesh for category in categories for part in car[category]]
-            return Bvh(join(*(Mesh(mesh.vertices, mesh.faces) for mesh in meshes)))
+            return Bvh(triangles(part for category in categories for part in car[category]))
 
         soft = [Category.SEAT, Category.SEAT_BELT]
         return Obstacles(bvh([c for c in car if c not in soft]), bvh([Category.SEAT]))
@@ -51,7 +49,7 @@ class Clearance:
         self._outer_arm = {side: probe(figure, parts, _ARMPIT) for side, parts in arms.items()}
         self.body = Region.of(figure, [BodyPart.HEAD, BodyPart.TORSO, *legs])
         self.arms = {side: Region.of(figure, parts) for side, parts in arms.items()}
-        in_lap = np.isin(part_of_vertices(figure), [BodyPart.TORSO, *_limbs("thigh")])
+        in_lap = np.isin(figure.body_parts, [BodyPart.TORSO, *_limbs("thigh")])
         self.under_belt = figure.surface.subset(np.flatnonzero(in_lap))
 
     def body_is_clear(self, skinning: Array, car: Obstacles) -> bool:

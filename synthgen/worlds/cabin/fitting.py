@@ -45,8 +45,8 @@ def fit_driver(seed: Seed, options: CabinOptions, figure: Figure) -> Fitted:
         drives = (seed.child("test drive", attempt, n) for n in range(_TEST_DRIVES))
         if all(driver.sample(drive, _BOTH_ON_THE_WHEEL, attempts=4) for drive in drives):
             return Fitted(spec, car, driver, attempt)
+    who = figure.attributes.get("model") or f"Person {figure.attributes['identity']}"
     raise SynthgenError(
-        f"Person {figure.attributes['identity']} ({figure.attributes['height']:.2f} m) cannot "
-        f"drive any of the {_ATTEMPTS // _HABITS_PER_CAR} cars tried. Narrow people.height or "
-        "people.weight, or widen world.car."
+        f"{who} ({figure.attributes['height']:.2f} m) has no room to drive in any of the "
+        f"{_ATTEMPTS // _HABITS_PER_CAR} cars tried. Allow larger cars, or smaller people."
     )

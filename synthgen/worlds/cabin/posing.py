@@ -163,9 +163,11 @@ class Driver:
 
     def _with_face(self, frame: Driving, rng: np.random.Generator, rejected: int) -> Driving:
         expression, units = sample_expression(rng)
-        eyes = angles.gaze(*np.radians(rng.triangular([-10, -18], [0, 0], [6, 18])))
+        up, left = rng.triangular([-10, -18], [0, 0], [6, 18]).tolist()
+        eyes = angles.gaze(*np.radians([up, left]))
         # A user's model may have no face that moves.
-        shown = {"expression": expression} if self.figure.morphs else {}
+        face = {"expression": expression, "eyes_up_deg": up, "eyes_left_deg": left}
+        shown = face if self.figure.morphs else {}
         return replace(
             frame,
             pose=replace(frame.pose.with_joints(eyes), face=units),

@@ -7,7 +7,6 @@ import numpy as np
 from synthgen.geometry.transform import basis, rotation
 from synthgen.geometry.vectors import Array, X, Y, Z, norm
 from synthgen.motion import angles
-from synthgen.motion.contact import part_of_vertices
 from synthgen.motion.ik import arm_length, step
 from synthgen.people.anatomy import BodyPart
 from synthgen.people.figure import Figure
@@ -116,7 +115,7 @@ def with_legs(
 
 def adjust(figure: Figure, spec: CarSpec, habit: Habit) -> Seating:
     """Sets the seat for the legs and the roof, then the backrest and wheel for the arms."""
-    skeleton, parts = figure.skeleton, part_of_vertices(figure)
+    skeleton, parts = figure.skeleton, figure.body_parts
     thigh, shin = skeleton.length("right_knee"), skeleton.length("right_ankle")
     leg = np.sqrt(thigh**2 + shin**2 + 2 * thigh * shin * np.cos(habit.knee_bend))
     torso = figure.surface.subset(np.flatnonzero(figure.solid & (parts == BodyPart.TORSO)))

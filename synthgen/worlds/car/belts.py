@@ -14,7 +14,7 @@ from synthgen.worlds.car.kit import Parts, block, mirrored, moved, on_both_sides
 from synthgen.worlds.car.seats import bench_back_frame
 from synthgen.worlds.car.spec import CarSpec, Package
 
-_WIDTH = 0.047
+BELT_WIDTH = 0.047
 
 
 def build_belts(spec: CarSpec, finishes: Finishes, adjustment: Adjustment) -> Parts:
@@ -28,7 +28,7 @@ def build_belts(spec: CarSpec, finishes: Finishes, adjustment: Adjustment) -> Pa
 
 
 def _strap(path: Array, across: Array) -> Part:
-    return Part(loft([path - across * _WIDTH / 2, path + across * _WIDTH / 2]), WEBBING)
+    return Part(loft([path - across * BELT_WIDTH / 2, path + across * BELT_WIDTH / 2]), WEBBING)
 
 
 def _buckle() -> Parts:
