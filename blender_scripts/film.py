@@ -64,7 +64,8 @@ class Film:
         self._lighting, self._quality = lighting, quality
         self._seeds = seed.stream("noise", camera.name)
         self._probe_seed = self._next_seed()
-        self._first_probe = self._first_picture = self._first_people = np.empty(0)
+        self._first_probe = self._first_picture = np.empty(0)
+        self._first_people: Array = np.empty(0)
         self.gain = 0.0
 
     def meter(self, time: float, people: Array) -> None:

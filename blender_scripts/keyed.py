@@ -51,7 +51,8 @@ def _develop_in_blender(blender: Any, gain: float) -> None:
     view = blender.view_settings
     view.view_transform, view.use_curve_mapping = "Standard", True
     view.curve_mapping.white_level = (WHITE_POINT,) * 3
-    for share in np.geomspace(1 / 256, 0.8, 24):
+    shares: Array = np.geomspace(1 / 256, 0.8, 24)
+    for share in shares:
         view.curve_mapping.curves[3].points.new(share, float(tone_curve(share * WHITE_POINT)))
     view.curve_mapping.update()
 

@@ -61,7 +61,7 @@ class Transform:
     @staticmethod
     def looking(eye: ArrayLike, target: ArrayLike) -> "Transform":
         """`world_from_camera` of a level OpenCV camera: x right, y down, z forward."""
-        forward = np.subtract(target, eye)
+        forward = np.asarray(target) - np.asarray(eye)
         return Transform.at(eye, basis(forward, np.cross(forward, Z)))
 
     def apply(self, points: ArrayLike) -> Array:

@@ -32,7 +32,7 @@ def lerp(a: ArrayLike, b: ArrayLike, share: ArrayLike) -> Array:
     return np.asarray(a) + (np.asarray(b) - np.asarray(a)) * np.asarray(share)
 
 
-def smoothstep(zero_at: ArrayLike, one_at: ArrayLike, x: ArrayLike) -> Array:
+def smoothstep(zero_at: Array | float, one_at: Array | float, x: Array | float) -> Array:
     """An eased ramp between two edges, which may come in either order."""
     t = np.clip(np.subtract(x, zero_at) / np.subtract(one_at, zero_at), 0, 1)
     return t * t * (3 - 2 * t)

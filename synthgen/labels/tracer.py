@@ -154,7 +154,7 @@ class _View:
         columns, rows = left + shares * (right - left), top + shares * (bottom - top)
         covered = self._cast_grid(columns - 0.5, rows - 0.5).face >= 0
         inside = np.outer((rows >= 0) & (rows < height), (columns >= 0) & (columns < width)).ravel()
-        return float((covered & ~inside).sum() / max(covered.sum(), 1))
+        return float((covered & ~inside).sum() / max(int(covered.sum()), 1))
 
     def _cast_grid(self, columns: Array, rows: Array) -> Hits:
         pixels = np.stack(np.meshgrid(columns, rows), axis=-1).reshape(-1, 2)

@@ -60,7 +60,7 @@ def _clear_sky(sky: Sky, height: Array, cos_to_sun: Array) -> Array:
     turbidity, zenith = sky.turbidity, np.pi / 2 - max(sky.sun_elevation, 0.02)
     a, b, c, d, e = (_PEREZ @ [turbidity, 1]).T
 
-    def perez(up: Array | float, cosine: Array) -> Array:
+    def perez(up: Array | float, cosine: Array | float) -> Array:
         return (1 + a * np.exp(b / up)) * (1 + c * np.exp(d * np.arccos(cosine)) + e * cosine**2)
 
     chi = (4 / 9 - turbidity / 120) * (np.pi - 2 * zenith)

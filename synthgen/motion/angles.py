@@ -43,7 +43,7 @@ def strain(angles: Mapping[str, ArrayLike]) -> Array:
     ranges = [np.radians(RANGE_DEG[name]) for name in angles]
     return np.array(
         [
-            np.abs(angle - span.mean()) / (np.ptp(span) / 2)
+            np.abs(np.asarray(angle) - span.mean()) / (np.ptp(span) / 2)
             for angle, span in zip(angles.values(), ranges)
         ]
     )

@@ -54,7 +54,8 @@ def reach(
     `hands` are the (N, 3, 3) orientations that go with them; None leaves the wrist unsolved.
     """
     chest = joints.orientation("chest")
-    goal, swivel = (a.ravel() for a in np.meshgrid(np.arange(len(wrists)), _SWIVELS))
+    grids: list[Array] = list(np.meshgrid(np.arange(len(wrists)), _SWIVELS))
+    goal, swivel = (a.ravel() for a in grids)
     # From here on, everything is in the chest's axes, about the collarbone's inner end.
     targets = (wrists[goal] - joints.position(f"{side}_clavicle")) @ chest
     collarbone = skeleton.offsets[INDEX[f"{side}_shoulder"]]

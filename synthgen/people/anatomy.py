@@ -105,4 +105,4 @@ def _part(bone: str) -> BodyPart:
     return BodyPart.of(side, limbs[0]) if limbs else BodyPart.TORSO
 
 
-PART_OF_BONE = np.array([_part(bone) for bone in BONES], np.uint8)
+PART_OF_BONE: Array = np.array([_part(bone) for bone in BONES], np.uint8)

@@ -146,6 +146,7 @@ def refit(body: Body, vertices: Array) -> Array:
 
 def heading(bearings: ArrayLike, drops: ArrayLike) -> Array:
     """Unit vectors at these bearings, and these degrees down from straight up."""
+    bearings, drops = np.asarray(bearings), np.asarray(drops)
     around, down = np.broadcast_arrays(np.radians(bearings), np.radians(drops))
     level = np.sin(down)
     return unit(np.stack([level * np.sin(around), level * np.cos(around), np.cos(down)], axis=-1))

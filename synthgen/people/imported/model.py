@@ -144,7 +144,7 @@ def _landmarks(
     bones = weights.argmax(axis=1)
 
     def region(part: BodyPart) -> Mesh:
-        inside = (weights @ (part == PART_OF_BONE) > 0.45)[mesh.faces].all(axis=1)
+        inside = (weights @ np.equal(PART_OF_BONE, part) > 0.45)[mesh.faces].all(axis=1)
         firm = inside & solid[mesh.faces[:, 0]]
         if not inside.any():
             name = part.name.lower().replace("_", " ")

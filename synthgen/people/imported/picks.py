@@ -88,7 +88,7 @@ def sample_picks(
 
 
 def _maybe(rng: np.random.Generator, choices: Sequence[T], odds: float) -> T | None:
-    return choices[rng.integers(len(choices))] if choices and rng.random() < odds else None
+    return choices[int(rng.integers(len(choices)))] if choices and rng.random() < odds else None
 
 
 def _outfit(
@@ -102,8 +102,8 @@ def _outfit(
     if rng.random() >= share:
         return ()
     warm = ("forearms", "shins") if occasion.season == "winter" else ()
-    for upper in (uppers[i] for i in rng.permutation(len(uppers))):
-        pairs = [(upper, bottoms[i]) for i in rng.permutation(len(bottoms))]
+    for upper in (uppers[int(i)] for i in rng.permutation(len(uppers))):
+        pairs = [(upper, bottoms[int(i)]) for i in rng.permutation(len(bottoms))]
         for garments in [(upper,)] if upper.kind == "outfit" else pairs:
             covered = np.any([garment.covers for garment in garments], axis=0)
             if dummy().is_dressed(covered) and dummy().covers(covered, warm, 0.6):

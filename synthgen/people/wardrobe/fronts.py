@@ -133,7 +133,7 @@ def _print_motif(panel: Panel, top: Top, at: Marks) -> None:
         for v in (at.waist + 0.03, at.waist + 0.14):
             panel.band(v, v + 0.05, _REFLECTIVE)
         for u in np.add.outer([0, at.back], [-0.105, 0.105]).ravel():
-            panel.fill(box(u, at.waist + 0.19, 0.05, -0.6), _REFLECTIVE)
+            panel.fill(box(float(u), at.waist + 0.19, 0.05, -0.6), _REFLECTIVE)
 
 
 def _letter(panel: Panel, v: float, height: float, ink: Array) -> None:

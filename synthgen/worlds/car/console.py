@@ -193,7 +193,7 @@ def _handbrake(spec: CarSpec, finishes: Finishes) -> Parts:
 def build_gear_lever(spec: CarSpec, finishes: Finishes) -> Parts:
     knob, radius = stations.gear_knob(spec), stations.KNOB_RADIUS
     arc = np.linspace(-0.7, 1.0, 7)
-    ball = radius * np.column_stack([np.cos(arc), np.sin(arc)])
+    ball: Array = radius * np.column_stack([np.cos(arc), np.sin(arc)])
     collar = [(0.011, -0.062), (0.014, -0.058), (0.014, -0.05), (0.011, -0.046)]
     head = [
         Part(revolve([(0.011, -0.05), (0.013, -0.032), *ball], 16), finishes.hide),

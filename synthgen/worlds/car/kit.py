@@ -50,7 +50,8 @@ def shaded_loft(sections: ArrayLike, shade: ArrayLike, closed: bool = False) -> 
 
 def block(low: ArrayLike, high: ArrayLike, radius: float) -> Mesh:
     """A rounded box between two corners."""
-    return rounded_box(np.subtract(high, low), radius, 2).moved(np.add(low, high) / 2)
+    low, high = np.asarray(low), np.asarray(high)
+    return rounded_box(high - low, radius, 2).moved((low + high) / 2)
 
 
 def rod(path: ArrayLike, radius: ArrayLike, across: ArrayLike = Z) -> Mesh:

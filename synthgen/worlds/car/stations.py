@@ -79,7 +79,7 @@ def screen_frame(spec: CarSpec) -> Transform:
 
 def rise(package: Package, height: ArrayLike) -> Array:
     """0 at the waist and 1 at the roof."""
-    return np.subtract(height, package.waist) / (package.roof - package.waist)
+    return (np.asarray(height) - package.waist) / (package.roof - package.waist)
 
 
 def side_wall(package: Package, height: ArrayLike) -> Array:
@@ -90,7 +90,7 @@ def side_wall(package: Package, height: ArrayLike) -> Array:
 
 def ceiling(package: Package, x: ArrayLike, y: ArrayLike) -> Array:
     """The height of the lining, which is domed both ways."""
-    across = (np.abs(x) / side_wall(package, package.roof)) ** 4
+    across = (np.abs(np.asarray(x)) / side_wall(package, package.roof)) ** 4
     return package.roof + 0.008 - 0.035 * across - _roof_fall(package, y)
 
 
@@ -111,9 +111,9 @@ def onto_wall(package: Package, points: Array) -> Array:
     return xyz(depth - side_wall(package, height), y, under_roof(package, y, height))
 
 
-def windscreen(package: Package, across: ArrayLike, up: ArrayLike) -> Array:
+def windscreen(package: Package, across: ArrayLike, up: Array | float) -> Array:
     """Points on the glass; `across` runs from -1 to 1 and `up` from 0 to 1."""
-    height, bulge = lerp(package.waist, package.roof, up), 1 - np.square(across)
+    height, bulge = lerp(package.waist, package.roof, up), 1 - np.square(np.asarray(across))
     y = lerp(package.cowl, package.header, up)
     z = under_roof(package, y, height) + 0.03 * bulge * up
     x = (side_wall(package, height) + 0.02) * np.asarray(across)
