@@ -111,6 +111,8 @@ def _explain(mistake: Mapping[str, Any]) -> str:
     if kind == "value_error":
         message = str(mistake["ctx"]["error"])
         return message if message.endswith((".", "?")) else f"{message}."
+    if given is None:
+        return "has no value. Give one, or remove the key."
     if kind == "missing":
         return "is missing."
     problem = mistake["msg"].removeprefix("Input ").replace("a valid tuple", "a list in [ ]")
