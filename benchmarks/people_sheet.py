@@ -17,6 +17,7 @@ from synthgen.blender_scripts.film import QUALITIES, Film
 from synthgen.blender_scripts.stage import Stage
 
 from synthgen.config.people import SEASONS, PeopleOptions
+from synthgen.geometry.track import Track
 from synthgen.geometry.transform import Transform, rotation
 from synthgen.geometry.vectors import Y, Z
 from synthgen.labels.view import Labeller
@@ -27,10 +28,10 @@ from synthgen.people.attire import Occasion
 from synthgen.people.head.expressions import sample_expression
 from synthgen.people.person import build_person
 from synthgen.people.skeleton import SIDES, Pose
-from synthgen.scene.scene import Camera, Instance, Performance, Scene
+from synthgen.scene.scene import Instance, Performance, Scene
 from synthgen.scene.taxonomy import Category
-from synthgen.scene.track import Track
 from synthgen.seeds import Seed
+from synthgen.sensors.camera import Camera
 from synthgen.sensors.develop import develop
 from synthgen.sensors.lens import Pinhole
 

@@ -15,8 +15,8 @@ import numpy as np
 
 from synthgen.geometry.vectors import Array, lerp
 from synthgen.light.lighting import Lighting
-from synthgen.scene.scene import Camera
 from synthgen.seeds import Seed
+from synthgen.sensors.camera import Camera
 from synthgen.sensors.develop import WHITE_POINT, develop, meter, tone_curve
 from synthgen.surfaces.colour import luminance
 

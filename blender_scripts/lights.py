@@ -7,7 +7,7 @@ import numpy as np
 from mathutils import Vector
 
 from synthgen.geometry.vectors import Array
-from synthgen.light.lighting import Lighting
+from synthgen.light.lighting import Lamp, Lighting
 from synthgen.light.panorama import compose
 from synthgen.light.sky import sunlight
 
@@ -19,15 +19,25 @@ def add_lighting(scene: Any, lighting: Lighting) -> None:
     sky, backdrop = lighting.sky, lighting.backdrop
     picture = read_backdrop(backdrop.source) if backdrop else None
     scene.world = _world(compose(sky, backdrop, picture))
-    scene.cycles.use_light_tree = bool(lighting.lamps)  # It only costs time under the sun alone.
+    scene.cycles.use_light_tree = False  # It only costs time under the sun alone.
     if (irradiance := sunlight(sky)).any():
         sun = _light(scene, "SUN", irradiance)
         sun.data.angle = np.radians(0.53 + 12 * sky.overcast)
         sun.rotation_euler = Vector(sky.sun_direction).to_track_quat("Z", "Y").to_euler()
     for lamp in lighting.lamps:
-        bulb = _light(scene, "POINT", 4 * np.pi * np.array(lamp.intensity))
-        bulb.data.shadow_soft_size = lamp.radius
-        bulb.location = lamp.position
+        add_lamp(scene, lamp)
+
+
+def add_lamp(scene: Any, lamp: Lamp) -> Any:
+    scene.cycles.use_light_tree = True
+    kind = "POINT" if lamp.aim is None else "SPOT"
+    bulb = _light(scene, kind, 4 * np.pi * np.array(lamp.intensity))
+    bulb.data.shadow_soft_size = lamp.radius
+    bulb.location = lamp.position
+    if lamp.aim is not None:
+        bulb.data.spot_size, bulb.data.spot_blend = lamp.cone, 0.6
+        bulb.rotation_euler = Vector(lamp.aim).to_track_quat("-Z", "Y").to_euler()
+    return bulb
 
 
 def _light(scene: Any, kind: str, power: Array) -> Any:

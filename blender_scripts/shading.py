@@ -6,7 +6,8 @@ import bpy
 import numpy as np
 
 from synthgen.geometry.vectors import Array
-from synthgen.surfaces.materials import Display, Glass, Material, Opaque
+from synthgen.surfaces.colour import Colour
+from synthgen.surfaces.materials import Display, Glass, Leaf, Material, Opaque
 from synthgen.surfaces.texture import Texture
 
 TINT = "tint"
@@ -40,7 +41,8 @@ def new_image(pixels: Array) -> Any:
 class Shaders:
     """Builds each recipe and each texture once."""
 
-    def __init__(self) -> None:
+    def __init__(self, extinction: float, airlight: Colour) -> None:
+        self._extinction, self._airlight = extinction, airlight
         self._materials: dict[tuple[Material, bool], Any] = {}
         self._images: dict[Texture, Any] = {}
 
@@ -71,12 +73,26 @@ class Shaders:
                 tree, "VectorMath", {0: factor, 1: colour}, operation="MULTIPLY"
             ).outputs[0]
         shader = _closure(tree, recipe, colour).outputs[0]
+        if isinstance(recipe, Leaf):
+            through = add_node(tree, "BsdfTranslucent", {"Color": colour}).outputs[0]
+            shader = _mix(tree, recipe.translucency, shader, through)
+        if self._extinction:
+            shader = self._veiled(tree, shader)
         if recipe.texture and recipe.texture.has_holes:
             alpha = {0: lookup.outputs["Alpha"], 1: 0.5}
             is_solid = add_node(tree, "Math", alpha, operation="GREATER_THAN").outputs[0]
             hole = add_node(tree, "BsdfTransparent", {}).outputs[0]
-            return add_node(tree, "MixShader", {0: is_solid, 1: hole, 2: shader}).outputs[0]
+            return _mix(tree, is_solid, hole, shader)
         return shader
+
+    def _veiled(self, tree: Any, shader: Any) -> Any:
+        """Behind haze, for camera rays alone."""
+        distance = add_node(tree, "CameraData", {}).outputs["View Distance"]
+        is_seen = add_node(tree, "LightPath", {}).outputs["Is Camera Ray"]
+        path = add_node(tree, "Math", {0: distance, 1: is_seen}, operation="MULTIPLY").outputs[0]
+        clear = add_node(tree, "Math", {0: np.exp(-self._extinction), 1: path}, operation="POWER")
+        veil = add_node(tree, "Emission", {"Color": (*self._airlight, 1)}).outputs[0]
+        return _mix(tree, clear.outputs[0], veil, shader)
 
     def _lookup(self, tree: Any, texture: Texture) -> Any:
         if texture not in self._images:
@@ -104,4 +120,8 @@ def _glass(tree: Any, recipe: Glass) -> Any:
     if not recipe.reflectance:
         return through
     mirror = add_node(tree, "BsdfAnisotropic", {"Roughness": 0.0}).outputs[0]
-    return add_node(tree, "MixShader", {0: recipe.reflectance, 1: through, 2: mirror}).outputs[0]
+    return _mix(tree, recipe.reflectance, through, mirror)
+
+
+def _mix(tree: Any, share: Any, first: Any, second: Any) -> Any:
+    return add_node(tree, "MixShader", {0: share, 1: first, 2: second}).outputs[0]

@@ -3,17 +3,18 @@
 from typing import Any
 
 import bpy
-import numpy as np
 from mathutils import Matrix
 
-from synthgen.geometry.transform import Transform
-from synthgen.scene.scene import Camera, Scene, Snapshot
+from synthgen.light.sky import airlight
+from synthgen.scene.scene import Scene, Snapshot
+from synthgen.sensors.camera import Camera
+from synthgen.surfaces.colour import colour
 
-from .lights import add_lighting
+from .camera import aim_camera
+from .lights import add_lamp, add_lighting
 from .meshes import Built, build_meshes
 from .shading import Shaders
 
-_OPENCV_FROM_BLENDER = Transform(np.diag([1.0, -1.0, -1.0]))
 _COLLECTIONS = (
     "objects",
     "meshes",
@@ -36,7 +37,9 @@ class Stage:
         self.blender.camera = self.link("camera", bpy.data.cameras.new("camera"))
         # For each of the scene's instances, its Blender objects and their meshes.
         self.objects: list[list[tuple[Any, Built]]] = []
-        self.shaders, prototypes = Shaders(), {}
+        sky, haze = scene.lighting.sky, scene.lighting.haze
+        veil = (haze.extinction, colour(airlight(sky, haze))) if haze else (0.0, (0.0, 0.0, 0.0))
+        self.shaders, prototypes = Shaders(*veil), {}
         for index, instance in enumerate(scene.instances):
             name = instance.category.name.lower()
             key = instance.parts if instance.shape is None else instance
@@ -48,6 +51,8 @@ class Stage:
                 item.pass_index = index + 1
                 item["category_id"] = int(instance.category)
                 item.visible_shadow = item.visible_diffuse = item.visible_glossy = not mesh.is_glass
+            for lamp in instance.lamps:
+                add_lamp(self.blender, lamp).parent = self.objects[-1][0][0]
 
     def link(self, name: str, data: Any) -> Any:
         item = bpy.data.objects.new(name, data)
@@ -64,15 +69,4 @@ class Stage:
                     mesh.reshape(placed.vertices)
 
     def look_through(self, camera: Camera, time: float) -> None:
-        world_from_camera = camera.world_from_camera.at(time) @ _OPENCV_FROM_BLENDER
-        self.blender.camera.matrix_world = Matrix(world_from_camera.matrix)
-        (fx, _, cx), (_, fy, cy), _ = camera.lens.matrix
-        width, height = camera.lens.resolution
-        render, data = self.blender.render, self.blender.camera.data
-        render.resolution_x, render.resolution_y = width, height
-        render.pixel_aspect_x, render.pixel_aspect_y = max(1, fy / fx), max(1, fx / fy)
-        data.sensor_fit, data.sensor_width = "HORIZONTAL", 36
-        data.lens = fx * 36 / width
-        data.shift_x = ((width - 1) / 2 - cx) / width
-        data.shift_y = (cy - (height - 1) / 2) / width * fx / fy
-        data.clip_start, data.clip_end = 0.001, 1e4
+        aim_camera(self.blender, camera, time)

@@ -9,7 +9,7 @@ import numpy as np
 
 from synthgen.geometry.shapes import loft
 from synthgen.geometry.vectors import Array
-from synthgen.scene.scene import Camera
+from synthgen.sensors.camera import Camera
 from synthgen.surfaces.materials import Display, Part
 
 from .meshes import build_meshes

@@ -6,6 +6,7 @@ import numpy as np
 
 from synthgen.config.people import PeopleOptions
 from synthgen.geometry.shapes import panel
+from synthgen.geometry.track import Track
 from synthgen.geometry.transform import Transform, rotation
 from synthgen.geometry.vectors import X, Y, Z
 from synthgen.labels.view import Labeller
@@ -14,10 +15,10 @@ from synthgen.motion import angles
 from synthgen.people.attire import Occasion
 from synthgen.people.person import build_person
 from synthgen.people.skeleton import SIDES, Pose
-from synthgen.scene.scene import Camera, Instance, Performance, Scene
+from synthgen.scene.scene import Instance, Performance, Scene
 from synthgen.scene.taxonomy import Category
-from synthgen.scene.track import Track
 from synthgen.seeds import Seed
+from synthgen.sensors.camera import Camera
 from synthgen.sensors.lens import Pinhole
 from synthgen.surfaces.materials import Part, Plastic
 

@@ -8,7 +8,8 @@ ROOT = Path(__file__).parents[1]
 # A package may import those before it.
 LAYERS = [
     "errors", "seeds", "config", "assets", "geometry", "surfaces", "light", "sensors", "people",
-    "motion", "scene", "worlds", "labels", "dataset", "export", "farm", "cli", "__main__",
+    "motion", "scene", "worlds", "labels", "dataset", "export", "review", "evaluate", "farm",
+    "cli", "__main__",
 ]  # fmt: skip
 
 

@@ -13,11 +13,11 @@ from synthgen.blender_scripts.stage import Stage
 from synthgen.blender_scripts.stencil import stencilled
 
 from synthgen.geometry.shapes import rounded_box
+from synthgen.geometry.track import Track
 from synthgen.geometry.transform import Transform
 from synthgen.light.lighting import Lighting, Sky
 from synthgen.scene.scene import Instance
 from synthgen.scene.taxonomy import Category
-from synthgen.scene.track import Track
 from synthgen.seeds import Seed
 from synthgen.sensors.develop import develop
 from synthgen.sensors.lens import Pinhole

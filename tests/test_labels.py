@@ -13,14 +13,15 @@ from staging import LENS, NOON, NORTHWARDS, card, figure, label, person, scene_o
 
 from synthgen.dataset.layout import StoredShot
 from synthgen.dataset.writer import ShotWriter, encode_depth
+from synthgen.geometry.track import Track
 from synthgen.geometry.transform import Transform
 from synthgen.labels.view import Labeller
 from synthgen.motion import angles
 from synthgen.people.anatomy import COCO_KEYPOINTS, KEYPOINTS, BodyPart
 from synthgen.people.skeleton import Pose
-from synthgen.scene.scene import Camera, Scene
+from synthgen.scene.scene import Scene
 from synthgen.scene.taxonomy import Category
-from synthgen.scene.track import Track
+from synthgen.sensors.camera import Camera
 from synthgen.sensors.lens import Pinhole
 from synthgen.surfaces.materials import Glass, Plastic
 from synthgen.surfaces.texture import Texture

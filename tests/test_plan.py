@@ -17,7 +17,7 @@ def test_the_full_recipe_has_the_papers_sizes():
     plans = [plan_shot(config, index) for index in range(config.shots)]
     frames = Counter(plan.split for plan in plans for _ in range(config.frames))
     assert frames == {"train": 180_000, "test": 20_000}
-    assert Counter(plan.identity for plan in plans) == dict.fromkeys(range(100), 10)
+    assert Counter(plan.identity(0) for plan in plans) == dict.fromkeys(range(100), 10)
 
 
 @pytest.mark.parametrize("seed", range(25))
@@ -28,7 +28,7 @@ def test_splits_keep_their_shares_and_share_no_person(seed):
     config = Config(splits=weights, people={"pool": pool})
     plans, splits_of = [plan_shot(config, index) for index in range(300)], defaultdict(set)
     for plan in plans:
-        splits_of[plan.identity].add(plan.split)
+        splits_of[plan.identity(0)].add(plan.split)
     assert all(len(splits) == 1 for splits in splits_of.values())
     assert set(splits_of) <= set(range(pool))
     counts = Counter(plan.split for plan in plans)

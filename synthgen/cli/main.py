@@ -2,13 +2,14 @@
 
 import logging
 import signal
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
+from synthgen.cli import export, farm
 from synthgen.cli.assets import assets
+from synthgen.cli.options import takes_config
 from synthgen.config.shipped import shipped_configs
 from synthgen.errors import SynthgenError, suggest
 
@@ -29,7 +30,9 @@ class _Commands(click.Group):
 
 
 @click.group(
-    cls=_Commands, commands=[assets], context_settings={"help_option_names": ["-h", "--help"]}
+    cls=_Commands,
+    commands=[assets, *farm.COMMANDS, *export.COMMANDS],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="synthgen")
 def main() -> None:
@@ -37,52 +40,6 @@ def main() -> None:
     logging.basicConfig(format="%(message)s")
     logging.getLogger("synthgen").setLevel(logging.INFO)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-
-
-def _takes_config(command: Callable[..., None]) -> Callable[..., None]:
-    names = ", ".join(shipped_configs())
-    config = click.option(
-        "--config",
-        "name",
-        required=True,
-        metavar="NAME|FILE",
-        help=f"A YAML file, or one of: {names}.",
-    )
-    overrides = click.option(
-        "--set",
-        "overrides",
-        multiple=True,
-        metavar="KEY=YAML",
-        help="Replace one value, such as camera.resolution=[320,240]. May be repeated.",
-    )
-    return config(overrides(command))
-
-
-@main.command()
-@_takes_config
-@click.option(
-    "--out",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="The dataset's folder.  [default: out/NAME]",
-)
-@click.option(
-    "--workers",
-    type=click.IntRange(1, 1024),
-    help="Blender processes.  [default: one for each core]",
-)
-def render(name: str, overrides: tuple[str, ...], out: Path | None, workers: int | None) -> None:
-    """Render a labelled dataset, or continue one."""
-    from synthgen.config.load import load_config
-
-    config = load_config(name, overrides)
-    out = out or Path("out") / Path(name).stem
-
-    from synthgen.farm import run
-
-    dataset = run.render(config, out, workers)
-    click.echo(f"Dataset: {out} ({len(dataset.finished())} shots of {config.frames} frames)")
-    for export in config.export:
-        click.echo(f"{export.upper()}: {out / export}")
 
 
 @main.command()
@@ -101,7 +58,7 @@ def init(name: str, file: Path | None) -> None:
 
 
 @main.command()
-@_takes_config
+@takes_config
 @click.option(
     "--shot", type=click.IntRange(min=0), default=0, show_default=True, help="Counted from 0."
 )
@@ -116,18 +73,3 @@ def blend(name: str, overrides: tuple[str, ...], shot: int, file: Path) -> None:
 
     save_blend(config, shot, file)
     click.echo(f"Wrote {file}")
-
-
-@main.command()
-@click.argument("format_name", metavar="FORMAT")
-@click.argument("dataset", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.argument("out", type=click.Path(file_okay=False, path_type=Path))
-def export(format_name: str, dataset: Path, out: Path) -> None:
-    """Write DATASET's finished shots into OUT. FORMAT is coco."""
-    from synthgen.dataset.layout import StoredDataset
-    from synthgen.export.formats import EXPORTERS
-
-    if format_name.lower() not in EXPORTERS:
-        raise SynthgenError(f"{format_name!r} is not a format. {suggest(format_name, EXPORTERS)}")
-    EXPORTERS[format_name.lower()](StoredDataset(dataset), out)
-    click.echo(f"Wrote {out}")

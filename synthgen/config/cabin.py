@@ -1,10 +1,13 @@
 """The `world` section, for the cabin."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
-from synthgen.config.values import FOLD_CASE, Options, Range, Weights, among, within
+from synthgen.config.values import FOLD_CASE, Conflict, Range, Weights, WorldOptions, among, within
+
+if TYPE_CHECKING:
+    from synthgen.config.schema import Config
 
 CAR_KINDS = ("city", "sedan", "family", "suv", "sports", "pickup", "van")
 HAND_PLACES = ("wheel", "gear_lever", "dashboard", "lap", "free")
@@ -13,7 +16,7 @@ DRIVER_MIN_AGE = 16
 DRIVER_HEIGHTS = (1.4, 2.05)
 
 
-class CabinOptions(Options):
+class CabinOptions(WorldOptions):
     kind: Annotated[Literal["cabin"], FOLD_CASE] = "cabin"
     """The kind of place."""
     car: Annotated[Weights, among(CAR_KINDS)] = Field(dict.fromkeys(CAR_KINDS, 1.0))
@@ -33,3 +36,11 @@ class CabinOptions(Options):
     """Positive is towards the passenger. Turns near the middle of the range are the commonest."""
     back_turn_deg: Annotated[Range, within(-25, 25)] = (-10, 10)
     """The same, for the back."""
+
+    def check(self, config: "Config") -> None:
+        people = config.people
+        if people.age[0] < DRIVER_MIN_AGE:
+            raise Conflict(("people", "age"), f"a driver must be at least {DRIVER_MIN_AGE}")
+        low, high = DRIVER_HEIGHTS
+        if people.height and not low <= people.height[0] <= people.height[1] <= high:
+            raise Conflict(("people", "height"), f"a driver must be between {low} and {high} m")

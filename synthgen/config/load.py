@@ -1,6 +1,7 @@
 """From a file and `--set` overrides to a valid Config, or to a message that says what is wrong."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, get_args
 
@@ -9,7 +10,8 @@ from pydantic import ValidationError
 
 from synthgen.config.schema import Config
 from synthgen.config.shipped import shipped_configs
-from synthgen.config.values import Options
+from synthgen.config.values import Conflict, Options
+from synthgen.config.worlds import options_of
 from synthgen.config.yaml_text import CommandLineLoader, FileLoader, line_of
 from synthgen.errors import SynthgenError, suggest
 
@@ -51,7 +53,11 @@ def load_config(name: str | Path, overrides: Sequence[str] = ()) -> Config:
         keys = tuple(key.strip().lower().split("."))
         if not equals or not all(keys):
             raise SynthgenError(f"--set {override}: write KEY=VALUE, such as --set shots=10.")
-        if len(keys) > 1 and keys[-2] in _keys_under(keys[:-2]) and not _keys_under(keys[:-1]):
+        if (
+            len(keys) > 1
+            and keys[-2] in _keys_under(keys[:-2], settings)
+            and not _keys_under(keys[:-1], settings)
+        ):
             whole = ".".join(keys[:-1])
             raise SynthgenError(
                 f"--set {key}: {whole} is set whole, as in --set '{whole}={{...}}'."
@@ -69,7 +75,9 @@ def load_config(name: str | Path, overrides: Sequence[str] = ()) -> Config:
             was_set = at and any(keys[: len(at)] == at[: len(keys)] for keys in overridden)
             source = f"{path} with --set" if was_set else f"{path}:{line}" if line else str(path)
             messages.append(
-                ": ".join(filter(None, [source, ".".join(map(str, at)), _explain(mistake)]))
+                ": ".join(
+                    filter(None, [source, ".".join(map(str, at)), _explain(mistake, settings)])
+                )
             )
         raise SynthgenError("\n".join(messages)) from None
 
@@ -93,21 +101,23 @@ def _parse(text: str | bytes, loader: type[FileLoader], source: str) -> Any:
 def _replaced(section: Any, keys: tuple[str, ...], value: Any) -> Any:
     if not keys:
         return value
-    entries = {str(k).lower(): v for k, v in section.items()} if isinstance(section, dict) else {}
+    entries = _folded(section)
     return entries | {keys[0]: _replaced(entries.get(keys[0]), keys[1:], value)}
 
 
-def _explain(mistake: Mapping[str, Any]) -> str:
+def _folded(section: Any) -> dict[str, Any]:
+    return {str(k).lower(): v for k, v in section.items()} if isinstance(section, dict) else {}
+
+
+def _explain(mistake: Mapping[str, Any], settings: Any) -> str:
     kind, at, given = mistake["type"], mistake["loc"], mistake["input"]
     if kind == "extra_forbidden":
-        return f"no such key. {_suggest_key(at)}"
+        return f"no such key. {_suggest_key(at, settings)}"
     if kind == "literal_error":
         names = mistake["ctx"]["expected"].replace("'", "").replace(" or", ",").split(", ")
         return f"{given!r:.80} is not known. {suggest(str(given), names)}"
     if kind == "model_type":
-        return (
-            f"expected keys under it, not {given!r:.80}. Valid keys: {', '.join(_keys_under(at))}."
-        )
+        return f"expected keys under it, not {given!r:.80}. Valid keys: {', '.join(_keys_under(at, settings))}."
     if kind == "value_error":
         message = str(mistake["ctx"]["error"])
         return message if message.endswith((".", "?")) else f"{message}."
@@ -119,18 +129,25 @@ def _explain(mistake: Mapping[str, Any]) -> str:
     return f"{problem.replace('Tuple', 'the list')}; it is {given!r:.80}."
 
 
-def _suggest_key(at: Keys) -> str:
+def _suggest_key(at: Keys, settings: Any) -> str:
     """Also finds a right name in the wrong section."""
     homes = [
         f"{section}.{at[-1]}"
         for section in Config.model_fields
-        if at[-1] in _keys_under((section,))
+        if at[-1] in _keys_under((section,), settings)
     ] + [str(at[-1])] * (at[-1] in Config.model_fields)
-    return f"Did you mean {homes[0]!r}?" if homes else suggest(str(at[-1]), _keys_under(at[:-1]))
+    return (
+        f"Did you mean {homes[0]!r}?"
+        if homes
+        else suggest(str(at[-1]), _keys_under(at[:-1], settings))
+    )
 
 
-def _keys_under(at: Keys) -> list[str]:
+def _keys_under(at: Keys, settings: Any) -> list[str]:
     section: Any = Config
+    if at[:1] == ("world",):
+        with suppress(Conflict):
+            section, at = options_of(_folded(settings).get("world")), at[1:]
     for key in at:
         if key in section.model_fields:
             section = _section_in(section.model_fields[key].annotation)

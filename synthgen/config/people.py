@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, PlainValidator, TypeAdapter, ValidationInfo
 
-from synthgen.config.values import ExistingPath, Options, Range, Weights, among, within
+from synthgen.config.values import LISTED, ExistingPath, Options, Range, Weights, among, within
 
 ANCESTRIES = ("african", "asian", "european")
 SEASONS = ("summer", "mild", "winter")
@@ -34,10 +34,6 @@ def _pack(value: Any, info: ValidationInfo) -> Path | str:
     return str(value) if value in NAMED_PACKS else _path(value, info)
 
 
-def _listed(value: Any) -> Any:
-    return [value] if isinstance(value, str | Path | dict) else value
-
-
 Model = Annotated[ModelOptions, BeforeValidator(_model)]
 Pack = Annotated[Path | str, PlainValidator(_pack)]
 
@@ -59,16 +55,21 @@ class PeopleOptions(Options):
     """0 is frail and 1 is a bodybuilder."""
     face: Annotated[Range, within(0, 1)] = (0.4, 0.8)
     """How far the face's features stray from the average."""
-    season: Annotated[Weights, among(SEASONS)] = Field(dict.fromkeys(SEASONS, 1.0))
-    """What people dress for. It is drawn apart from `light`, so that light changes no label."""
-    packs: Annotated[tuple[Pack, ...], BeforeValidator(_listed)] = ()
+    season: Annotated[Weights | None, among(SEASONS)] = None
+    """What people dress for; by default the world's season. It is drawn apart from `light`, so
+    that light changes no label."""
+    packs: Annotated[tuple[Pack, ...], LISTED] = ()
     """Folders or zips of MakeHuman assets, or `makehuman_system_assets` to download that pack."""
     packs_share: float = Field(0.5, ge=0, le=1)
     """How often an outfit, hair, brows or a skin comes from the packs, if they have one to suit."""
-    models: Annotated[tuple[Model, ...], BeforeValidator(_listed)] = ()
+    models: Annotated[tuple[Model, ...], LISTED] = ()
     """Rigged people of your own, each a path or {path, bones, height}. One file is one person."""
     models_share: float = Field(1.0, ge=0.0001, le=1)
     """The share of the people who are `models`. Generated people make up the rest."""
+    motions: Annotated[tuple[Annotated[Path, PlainValidator(_path)], ...], LISTED] = ()
+    """Motions of your own, for people on foot: .bvh, .glb, .gltf or .fbx files, or folders."""
+    motions_share: float = Field(1.0, ge=0, le=1)
+    """The share of the people on foot who perform `motions`, if there are any."""
 
     @property
     def identities(self) -> int:

@@ -9,6 +9,7 @@ from pydantic.fields import FieldInfo
 
 from synthgen.config.schema import Config
 from synthgen.config.values import Options
+from synthgen.config.worlds import BUILT_IN
 
 _INTRODUCTION = """\
 # Config reference
@@ -36,7 +37,10 @@ two ways and a file over 1 MB are errors. This page is the output of
 def reference_page() -> str:
     lines = [_INTRODUCTION, *_table("Top level", Config, "")]
     for name, field in Config.model_fields.items():
-        if _is_section(field):
+        if name == "world":
+            for kind, options in BUILT_IN.items():
+                lines += _table(f"`world`, of kind `{kind}`", options, "world.")
+        elif _is_section(field):
             lines += _table(f"`{name}`", field.annotation, f"{name}.")
     return "\n".join(lines)
 

@@ -14,8 +14,14 @@ from synthgen.errors import suggest
 if TYPE_CHECKING:
     from numpy.random import Generator
 
+    from synthgen.config.schema import Config
+
 Range = tuple[float, float]
 Weights = dict[str, float]
+
+FOLD_CASE = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
+# One item may stand for a list of one.
+LISTED = BeforeValidator(lambda value: [value] if isinstance(value, str | Path | dict) else value)
 
 
 class Options(BaseModel):
@@ -39,11 +45,25 @@ class Options(BaseModel):
         return section
 
 
+class Conflict(ValueError):
+    """A value that is valid alone, but not beside the others."""
+
+    def __init__(self, keys: tuple[str, ...], problem: str) -> None:
+        super().__init__(problem)
+        self.keys = keys
+
+
+class WorldOptions(Options):
+    """What the `world` sections of all worlds have in common."""
+
+    kind: Annotated[str, FOLD_CASE]
+
+    def check(self, config: "Config") -> None:
+        """Raises Conflict if the rest of the config does not suit this world."""
+
+
 class CommandLineText(str):
     """Text from `--set`. As a path, it is relative to the working folder, not to the file."""
-
-
-FOLD_CASE = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
 
 
 def _number(value: Any) -> float:
@@ -78,7 +98,9 @@ def among(names: Iterable[str] | None) -> BeforeValidator:
     """For Weights, written as one name, a list, or names with weights. None allows any name."""
     valid = None if names is None else list(names)
 
-    def check(value: Any) -> Weights:
+    def check(value: Any) -> Weights | None:
+        if value is None:
+            return None
         listed = [value] if isinstance(value, str) else value
         if not isinstance(listed, Mapping | list | tuple):
             raise ValueError("expected a name, a list of names, or names with weights")

@@ -14,17 +14,25 @@ from synthgen.seeds import Seed
 class ShotPlan:
     index: int
     split: str
-    identity: int
     seed: Seed
+    turn: int  # how many earlier shots its split has
+    places: range  # its split's run of the pool
+    pool: int
+
+    def identity(self, number: int) -> int:
+        """The pool's index of this shot's person of that number. All are of its split."""
+        skip = int(self.seed.stream("company").integers(len(self.places)))
+        others = max(len(self.places) - 1, 1)
+        ahead = 1 + (skip + number) % others if number else 0
+        return _scattered(self.places[(self.turn + ahead) % len(self.places)], self.pool)
 
 
 def plan_shot(config: Config, index: int) -> ShotPlan:
     shares = _shares(config.splits)
     split, turn = _deal(shares, index)
     pool = config.people.identities
-    places = _people(shares, pool)[split]
-    identity = _scattered(places[turn % len(places)], pool)
-    return ShotPlan(index, split, identity, Seed(config.seed).child("shot", index))
+    seed = Seed(config.seed).child("shot", index)
+    return ShotPlan(index, split, seed, turn, _people(shares, pool)[split], pool)
 
 
 def _scattered(place: int, pool: int) -> int:

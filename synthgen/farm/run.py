@@ -11,27 +11,23 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from tqdm import tqdm
 
-from synthgen.config.cabin import DRIVER_HEIGHTS
 from synthgen.config.schema import Config
-from synthgen.dataset.header import make_header, open_dataset
+from synthgen.dataset.header import open_dataset
 from synthgen.dataset.layout import FAILED_FOLDER, WORK_FOLDER, StoredDataset, shot_path
 from synthgen.errors import SynthgenError
 from synthgen.export.formats import EXPORTERS
 from synthgen.farm.crew import Crew
+from synthgen.farm.inputs import prepare
 from synthgen.farm.job import Job, SaveBlend
-from synthgen.farm.machine import cores, default_workers, require_blender
+from synthgen.farm.machine import cores, default_workers
 from synthgen.farm.process import TaskFailed, Worker
-from synthgen.light.backdrops import check_picture, list_pictures
-from synthgen.people.imported.model import build_model
-from synthgen.people.makehuman import makehuman
-from synthgen.people.person import prepare
 
 log = logging.getLogger(__name__)
 
 
 def render(config: Config, out: Path, workers: int | None = None) -> StoredDataset:
     """Fills `out`, continuing wherever an earlier run stopped."""
-    dataset = open_dataset(out.absolute(), make_header(config, _prepare(config)))
+    dataset = open_dataset(out.absolute(), prepare(config))
     # Shots that failed before go last, so that they cannot hold up the rest.
     logs = dataset.failure_logs()
     missing = sorted(
@@ -64,7 +60,7 @@ def render(config: Config, out: Path, workers: int | None = None) -> StoredDatas
 def save_blend(config: Config, shot: int, file: Path) -> None:
     if file.suffix.lower() != ".blend":
         raise SynthgenError(f"{file} must end in .blend.")
-    _prepare(config)
+    prepare(config)
     file.parent.mkdir(parents=True, exist_ok=True)
     with (
         tempfile.TemporaryDirectory() as scratch,
@@ -74,24 +70,6 @@ def save_blend(config: Config, shot: int, file: Path) -> None:
             worker.run(SaveBlend(shot, file.absolute()))
         except TaskFailed as failure:
             raise SynthgenError(f"Shot {shot} could not be built:\n{failure}") from None
-
-
-def _prepare(config: Config) -> str:
-    """Checks and caches every input. Returns the digest of the user's own people."""
-    require_blender()
-    if config.light.backgrounds:
-        for picture in list_pictures(config.light.backgrounds):
-            check_picture(picture)
-    makehuman()
-    digest = prepare(config.people)
-    low, high = DRIVER_HEIGHTS
-    for model in config.people.models:
-        if not low <= (height := build_model(model).attributes["height"]) <= high:
-            raise SynthgenError(
-                f"people.models: {model.path} is {height:.2f} m tall, and a driver must be between "
-                f"{low} and {high} m. Scale it with {{path: ..., height: 1.75}}."
-            )
-    return digest
 
 
 @contextmanager

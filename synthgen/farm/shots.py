@@ -6,7 +6,7 @@ from synthgen.config.schema import Config
 from synthgen.farm.plan import ShotPlan
 from synthgen.light.daylight import sample_daylight
 from synthgen.scene.scene import Scene
-from synthgen.worlds.cabin.build import build
+from synthgen.worlds.catalogue import world_module
 from synthgen.worlds.contract import Supplies
 
 
@@ -18,7 +18,7 @@ def supplies_for(config: Config, plan: ShotPlan) -> Supplies:
 
 def build_scene(config: Config, plan: ShotPlan) -> Scene:
     supplies = supplies_for(config, plan)
-    scene = build(config.world, plan.seed.child("world"), supplies)
+    scene = world_module(config.world).build(config.world, plan.seed.child("world"), supplies)
     backdrop = scene.lighting.backdrop
     light = {
         **supplies.daylight.attributes,

@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.spatial.transform import Rotation
 
-from synthgen.geometry.vectors import Array, Z, dot, norm, reject, unit
+from synthgen.geometry.vectors import Array, Z, dot, lerp, norm, reject, unit
 
 
 def rotation(axis: ArrayLike, angle: ArrayLike) -> Array:
@@ -36,6 +37,12 @@ def basis(z: ArrayLike, x: ArrayLike) -> Array:
     z_axis = unit(z)
     x_axis = unit(reject(x, z_axis))
     return np.stack(np.broadcast_arrays(x_axis, np.cross(z_axis, x_axis), z_axis), axis=-1)
+
+
+def slerp(start: Array, end: Array, share: ArrayLike) -> Array:
+    """Part of the shortest way between (3, 3) or (N, 3, 3) rotations; `share` may be (N, 1)."""
+    way = Rotation.from_matrix(transposed(start) @ end).as_rotvec()
+    return start @ Rotation.from_rotvec(way * share).as_matrix()
 
 
 def transposed(turns: Array) -> Array:
@@ -72,6 +79,12 @@ class Transform:
 
     def inverse(self) -> "Transform":
         return Transform(self.rotation.T, -self.rotation.T @ self.translation)
+
+    def mixed(self, other: "Transform", share: float) -> "Transform":
+        return Transform(
+            slerp(self.rotation, other.rotation, share),
+            lerp(self.translation, other.translation, share),
+        )
 
     def __matmul__(self, other: "Transform") -> "Transform":
         return Transform(self.rotation @ other.rotation, self.apply(other.translation))

@@ -8,8 +8,9 @@ from synthgen.geometry.rays import Hits
 from synthgen.geometry.transform import Transform
 from synthgen.geometry.vectors import Array
 from synthgen.labels.solid import Solid
-from synthgen.scene.scene import Camera, Instance, Performance, Placed, Scene, Snapshot
+from synthgen.scene.scene import Instance, Performance, Placed, Scene, Snapshot
 from synthgen.scene.taxonomy import Category
+from synthgen.sensors.camera import Camera
 from synthgen.sensors.lens import Lens
 from synthgen.surfaces.materials import Part
 

@@ -12,7 +12,8 @@ from synthgen.geometry.transform import Transform
 from synthgen.geometry.vectors import Array
 from synthgen.labels.joints import OUTSIDE, visibility
 from synthgen.labels.tracer import Maps, Sighting, Tracer, segment_ids
-from synthgen.scene.scene import Camera, Performance, Scene, Snapshot
+from synthgen.scene.scene import Performance, Scene, Snapshot
+from synthgen.sensors.camera import Camera
 from synthgen.sensors.lens import Lens
 
 _PIXEL_DIGITS, _METRE_DIGITS = 3, 7

@@ -48,11 +48,30 @@ class Lamp:
     position: Array
     intensity: Colour  # irradiance at one metre
     radius: float
+    aim: Array | None = None  # a spotlight's unit direction
+    cone: float = np.pi  # and its whole angle, at most a half turn
+
+
+@dataclass(frozen=True)
+class Haze:
+    """Haze, fog or dust. It veils the picture evenly with distance, and changes no label."""
+
+    visibility: float  # metres, at which 2% of a thing's contrast is left
+    tint: Colour = (1.0, 1.0, 1.0)  # on the light of the horizon
+
+    @property
+    def extinction(self) -> float:
+        """Per metre."""
+        return 3.912 / self.visibility
 
 
 @dataclass(frozen=True)
 class Lighting:
+    """Without a backdrop the scene is out of doors, and all that its rays miss is sky."""
+
     sky: Sky
     backdrop: Backdrop | None = None
     lamps: tuple[Lamp, ...] = ()
     exposure_bias_stops: float = 0.0
+    haze: Haze | None = None
+    clouds_seed: int | None = None

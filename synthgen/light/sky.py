@@ -8,7 +8,7 @@ to daylight than real ones are, since every picture is metered anyway.
 import numpy as np
 
 from synthgen.geometry.vectors import Array, lerp, smoothstep
-from synthgen.light.lighting import Sky
+from synthgen.light.lighting import Haze, Sky, compass_direction
 from synthgen.surfaces.colour import luminance
 
 _SUN_IRRADIANCE = 4.0  # above the air
@@ -54,6 +54,12 @@ def skylight(sky: Sky, directions: Array) -> Array:
     cloud = luminance(clear).mean() * 1.6 * (1 + 2 * height) / 3 * np.array([0.98, 1.0, 1.05])
     daylight = smoothstep(np.radians(-7), np.radians(3), sky.sun_elevation) ** 2
     return lerp(clear, cloud, sky.overcast) * daylight + _NIGHT_SKY * (2 - height)
+
+
+def airlight(sky: Sky, haze: Haze) -> Array:
+    """RGB radiance of endless haze: that of the low sky, with less of its blue."""
+    low = skylight(sky, compass_direction(np.arange(8) * np.pi / 4, 0.15)).mean(axis=0)
+    return lerp(luminance(low), low, 0.6) * haze.tint
 
 
 def _clear_sky(sky: Sky, height: Array, cos_to_sun: Array) -> Array:

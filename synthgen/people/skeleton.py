@@ -11,8 +11,16 @@ from functools import cached_property
 
 import numpy as np
 
-from synthgen.geometry.transform import basis, rotation, swing, transposed, turned, twist_angle
-from synthgen.geometry.vectors import Array, X, Y, Z, norm, unit
+from synthgen.geometry.transform import (
+    basis,
+    rotation,
+    slerp,
+    swing,
+    transposed,
+    turned,
+    twist_angle,
+)
+from synthgen.geometry.vectors import Array, X, Y, Z, lerp, norm, unit
 
 SIDES = {"left": -1, "right": 1}  # the sign of x on that side
 FINGERS = ("thumb", "index", "middle", "ring", "little")
@@ -65,6 +73,14 @@ class Pose:
         for name, turn in turns.items():
             rotations[INDEX[name]] = turn
         return Pose(self.pelvis, rotations, self.face)
+
+    def mixed(self, other: "Pose", share: float) -> "Pose":
+        face = {
+            name: float(lerp(self.face.get(name, 0), other.face.get(name, 0), share))
+            for name in {**self.face, **other.face}
+        }
+        rotations = slerp(self.rotations, other.rotations, share)
+        return Pose(lerp(self.pelvis, other.pelvis, share), rotations, face)
 
 
 @dataclass(frozen=True, eq=False)

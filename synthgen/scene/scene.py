@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from synthgen.geometry.track import Track
 from synthgen.geometry.transform import IDENTITY, Transform
 from synthgen.geometry.vectors import Array
-from synthgen.light.lighting import Lighting
+from synthgen.light.lighting import Lamp, Lighting
 from synthgen.people.figure import Figure
 from synthgen.people.skeleton import Pose
 from synthgen.scene.taxonomy import Category
-from synthgen.scene.track import Track
-from synthgen.sensors.lens import Lens
+from synthgen.sensors.camera import Camera
 from synthgen.surfaces.materials import Part
 
 AT_ORIGIN = Track.constant(IDENTITY)
@@ -30,7 +30,10 @@ class Performance:
 
 @dataclass(frozen=True, eq=False)
 class Instance:
-    """One labelled object. Rigid instances that share one `parts` tuple share its geometry."""
+    """One labelled object. Rigid instances that share one `parts` tuple share its geometry.
+
+    Its own frame has x to its right, y forward and z up; its 3D box is square to that frame.
+    """
 
     category: Category
     parts: tuple[Part, ...]
@@ -38,6 +41,8 @@ class Instance:
     # The vertices of all parts, in order, for an object that changes shape.
     shape: Performance | Track[Array] | None = None
     attributes: Mapping[str, Any] = field(default_factory=dict)
+    states: Track[Mapping[str, Any]] | None = None  # attributes that change from frame to frame
+    lamps: tuple[Lamp, ...] = ()  # in its own frame
 
     @property
     def is_static(self) -> bool:
@@ -45,10 +50,11 @@ class Instance:
 
 
 @dataclass(frozen=True, eq=False)
-class Camera:
-    name: str
-    lens: Lens
-    world_from_camera: Track[Transform]
+class Rig:
+    """What carries the cameras. Its x is forward, y left and z up, from a point on the ground."""
+
+    world_from_rig: Track[Transform]
+    lidar_position: Array  # in its frame: where a LiDAR goes unless the config says otherwise
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +81,7 @@ class Scene:
     frame_rate: float | None = None  # None when the frames are independent stills
     attributes: Mapping[str, Any] = field(default_factory=dict)
     frame_attributes: Track[Mapping[str, Any]] = field(default_factory=lambda: Track.constant({}))
+    rig: Rig | None = None
 
     def at(self, time: float) -> Snapshot:
         return Snapshot(

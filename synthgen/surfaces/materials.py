@@ -71,6 +71,23 @@ class Metal(Opaque):
 
 
 @dataclass(frozen=True)
+class Matte(Opaque):
+    """Soil, bark, stone, brick, plaster or dry asphalt. It is the quickest to shade."""
+
+    roughness: float = 1.0
+    specular: float = 0.0
+
+
+@dataclass(frozen=True)
+class Leaf(Opaque):
+    """Thin enough to glow with the sun behind it."""
+
+    roughness: float = 0.45
+    specular: float = 0.0
+    translucency: float = 0.3  # the share of its albedo that leaves by the far side
+
+
+@dataclass(frozen=True)
 class Display:
     """A screen or a backlit dial. A white wall in full sun has a radiance of about 1."""
 

@@ -4,17 +4,20 @@ from dataclasses import asdict
 
 import numpy as np
 
-from synthgen.config.cabin import CabinOptions
+from synthgen.config.cabin import DRIVER_HEIGHTS, CabinOptions
+from synthgen.config.schema import Config
 from synthgen.config.values import draw
 from synthgen.errors import SynthgenError
+from synthgen.geometry.track import Track
 from synthgen.geometry.transform import Transform, rotation
 from synthgen.geometry.vectors import Array, X, Z, lerp, norm, unit
 from synthgen.light.lighting import Lamp
-from synthgen.scene.scene import Camera, Instance, Performance, Scene
+from synthgen.people.imported.model import build_model
+from synthgen.scene.scene import Instance, Performance, Scene
 from synthgen.scene.taxonomy import Category
-from synthgen.scene.track import Track
 from synthgen.seeds import Seed
-from synthgen.sensors.lens import Lens
+from synthgen.sensors.lens import Lens, Pinhole
+from synthgen.sensors.mounting import Optics
 from synthgen.surfaces.colour import colour
 from synthgen.surfaces.materials import Part
 from synthgen.worlds.cabin.fitting import fit_driver
@@ -25,6 +28,16 @@ from synthgen.worlds.contract import Supplies
 
 _LENS_CLEARANCE = 0.06
 _WARM, _COOL, _SODIUM = np.array([[1, 0.74, 0.46], [0.9, 0.95, 1], [1, 0.55, 0.2]])
+
+
+def prepare(config: Config) -> None:
+    low, high = DRIVER_HEIGHTS
+    for model in config.people.models:
+        if not low <= (height := build_model(model).attributes["height"]) <= high:
+            raise SynthgenError(
+                f"people.models: {model.path} is {height:.2f} m tall, and a driver must be between "
+                f"{low} and {high} m. Scale it with {{path: ..., height: 1.75}}."
+            )
 
 
 def build(options: CabinOptions, seed: Seed, supplies: Supplies) -> Scene:
@@ -46,14 +59,16 @@ def build(options: CabinOptions, seed: Seed, supplies: Supplies) -> Scene:
         shape = Track(times, tuple(belt.vertices for belt in belts))
         instances.append(Instance(Category.SEAT_BELT, (webbing,), place, shape))
 
-    lens = supplies.lens()
+    fov = np.radians(seed.stream("lens").uniform(66, 74))
+    optics = Optics("passenger_side", Pinhole.from_fov((640, 480), fov))
+    lens = supplies.lens(optics)
     world_from_camera = world_from_car @ _passenger_side(driver, lens, supplies.deviation())
     is_dark = supplies.daylight.sky.sun_elevation < 0
     lamps = _lamps(seed.stream("lamps"), driver.seating.marks, world_from_car) if is_dark else []
     return Scene(
         tuple(instances),
-        (Camera("passenger_side", lens, Track.constant(world_from_camera)),),
-        supplies.lighting(world_from_camera, lamps),
+        supplies.cameras(optics, Track.constant(world_from_camera)),
+        supplies.backdrop_lighting(world_from_camera, lamps),
         times,
         attributes={
             "heading_deg": heading_deg,

@@ -1,0 +1,5 @@
+"""The names of the export formats."""
+
+from typing import Literal
+
+ExportFormat = Literal["coco"]

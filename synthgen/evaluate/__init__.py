@@ -1,0 +1,1 @@
+"""Scoring predictions against a dataset, and degrading its pictures."""

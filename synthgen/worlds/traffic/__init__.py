@@ -1,0 +1,1 @@
+"""What moves in a street: people, vehicles and the camera's rig."""

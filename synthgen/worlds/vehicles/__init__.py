@@ -1,0 +1,1 @@
+"""Vehicles as seen from outside."""
