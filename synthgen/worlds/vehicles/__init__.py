@@ -1,1 +1,1 @@
-"""Vehicles as seen from outside."""
+"""Road vehicles, from outside."""
