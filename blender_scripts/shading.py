@@ -6,6 +6,7 @@ import bpy
 import numpy as np
 
 from synthgen.geometry.vectors import Array
+from synthgen.sensors.infrared import reflectance
 from synthgen.surfaces.colour import Colour
 from synthgen.surfaces.materials import Display, Glass, Leaf, Material, Opaque
 from synthgen.surfaces.texture import Texture
@@ -41,8 +42,8 @@ def new_image(pixels: Array) -> Any:
 class Shaders:
     """Builds each recipe and each texture once."""
 
-    def __init__(self, extinction: float, airlight: Colour) -> None:
-        self._extinction, self._airlight = extinction, airlight
+    def __init__(self, extinction: float, airlight: Colour, infrared: bool = False) -> None:
+        self._extinction, self._airlight, self._infrared = extinction, airlight, infrared
         self._materials: dict[tuple[Material, bool], Any] = {}
         self._images: dict[Texture, Any] = {}
 
@@ -72,6 +73,8 @@ class Shaders:
             colour = add_node(
                 tree, "VectorMath", {0: factor, 1: colour}, operation="MULTIPLY"
             ).outputs[0]
+        if self._infrared and isinstance(recipe, Opaque):
+            colour = _infrared_albedo(tree, recipe, colour)
         shader = _closure(tree, recipe, colour).outputs[0]
         if isinstance(recipe, Leaf):
             through = add_node(tree, "BsdfTranslucent", {"Color": colour}).outputs[0]
@@ -98,6 +101,14 @@ class Shaders:
         if texture not in self._images:
             self._images[texture] = new_image(texture.pixels)
         return add_node(tree, "TexImage", {}, image=self._images[texture])
+
+
+def _infrared_albedo(tree: Any, recipe: Opaque, colour: Any) -> Any:
+    curve = reflectance(recipe)
+    red = add_node(tree, "SeparateColor", {0: colour}).outputs["Red"]
+    share = add_node(tree, "Math", {0: red, 1: curve.power}, operation="POWER", use_clamp=True)
+    line = {0: share.outputs[0], 1: curve.white - curve.black, 2: curve.black}
+    return add_node(tree, "Math", line, operation="MULTIPLY_ADD").outputs[0]
 
 
 def _closure(tree: Any, recipe: Opaque | Display, colour: Any) -> Any:

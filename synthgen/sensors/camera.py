@@ -5,7 +5,9 @@ from typing import Literal
 
 from synthgen.geometry.track import Track
 from synthgen.geometry.transform import Transform
+from synthgen.light.lighting import Lamp
 from synthgen.sensors.lens import Lens
+from synthgen.sensors.sensor import IDEAL, Sensor
 
 
 @dataclass(frozen=True)
@@ -25,3 +27,5 @@ class Camera:
     stereo: Stereo | None = None
     exposure_time: float = 0.0  # 0 freezes all motion
     readout_time: float = 0.0  # from the top edge to the bottom one; 0 is a global shutter
+    sensor: Sensor = IDEAL
+    illuminator: Lamp | None = None  # in the camera's frame, and lit for its pictures alone

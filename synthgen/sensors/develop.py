@@ -13,15 +13,15 @@ _NIGHT_STOPS = -0.9  # A camera runs out of gain, so night looks like night.
 _PEOPLE_SHARE = 0.5  # of the meter's attention
 
 
-def meter(radiance: Array, people: Array, lighting: Lighting) -> float:
+def meter(radiance: Array, people: Array, lighting: Lighting, infrared: bool = False) -> float:
     """The gain for an (H, W, 3) picture, favouring the pixels where `people` is not 0."""
     # A square root, unlike a logarithm, lets neither black trim nor a sunlit patch take over.
     roots = np.sqrt(np.maximum(luminance(radiance), 0))
     on_people = roots[people > 0] if people.any() else roots
-    level = (_PEOPLE_SHARE * on_people.mean() + (1 - _PEOPLE_SHARE) * roots.mean()) ** 2
-    stops = lighting.exposure_bias_stops + np.interp(
-        lighting.sky.sun_elevation, [-0.1, 0], [_NIGHT_STOPS, 0]
-    )
+    overall = roots.sum() / max(np.count_nonzero(roots), 1)  # less a fisheye's black corners
+    level = (_PEOPLE_SHARE * on_people.mean() + (1 - _PEOPLE_SHARE) * overall) ** 2
+    night_stops = np.interp(lighting.sky.sun_elevation, [-0.1, 0], [_NIGHT_STOPS, 0])
+    stops = lighting.exposure_bias_stops + (0 if infrared else night_stops)
     return float(_MIDDLE_GREY * 2**stops / max(level, 1e-9))
 
 

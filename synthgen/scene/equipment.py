@@ -1,0 +1,35 @@
+"""Gives the cameras that a world has placed their sensor, shutter and lamp."""
+
+from dataclasses import asdict, replace
+
+from synthgen.config.camera import CameraOptions
+from synthgen.config.values import draw
+from synthgen.scene.scene import Scene
+from synthgen.seeds import Seed
+from synthgen.sensors.infrared import illuminator
+from synthgen.sensors.sensor import sample_sensor, sample_shutter
+
+
+def equip(scene: Scene, seed: Seed, options: CameraOptions) -> Scene:
+    """A shot's cameras are all of one make. What was drawn joins the scene's attributes."""
+    seed = seed.child("sensor")
+    sensor = sample_sensor(seed, options, scene.lighting)
+    exposure, readout = sample_shutter(seed, options, scene.lighting, scene.frame_rate)
+    intensity = draw(seed.stream("illuminator"), options.illuminator) * sensor.infrared
+    cameras = tuple(
+        replace(
+            camera,
+            sensor=sensor,
+            exposure_time=exposure,
+            readout_time=readout,
+            illuminator=illuminator(camera.lens, intensity) if intensity else None,
+        )
+        for camera in scene.cameras
+    )
+    drawn = asdict(sensor) | {
+        "exposure_ms": 1000 * exposure,
+        "readout_ms": 1000 * readout,
+        "illuminator": intensity,
+    }
+    attributes = {f"sensor_{name}": value for name, value in drawn.items()}
+    return replace(scene, cameras=cameras, attributes={**scene.attributes, **attributes})
