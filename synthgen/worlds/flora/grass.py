@@ -1,4 +1,4 @@
-"""Patches of grass and weeds, on level ground. Their edges thin out, so that they overlap unseen."""
+"""Patches of grass and weeds on level ground. Their edges thin out, so they overlap unseen."""
 
 from dataclasses import dataclass
 

@@ -9,6 +9,7 @@ from synthgen.geometry.batches import along, tubes
 from synthgen.geometry.mesh import Mesh, join
 from synthgen.geometry.vectors import Array, Z, lerp, smoothstep, unit
 from synthgen.geometry.waves import Waves
+from synthgen.seeds import Seed
 from synthgen.surfaces.materials import Part
 from synthgen.worlds.flora.branching import Branches, Crown, grow
 from synthgen.worlds.flora.foliage import LEAF, PEEL, WOOD, flowers, fruits, leaf_shape, leaves
@@ -54,10 +55,14 @@ def sample_tree(
     return TreeSpec(kind, season, crown, leafiness, turned, variety, (red, green, blue), seed)
 
 
+def wood_of(spec: TreeSpec) -> list[Branches]:
+    """The centre lines of the trunk, the limbs, the boughs and the shoots."""
+    return grow(Seed(spec.seed).stream("wood"), spec.species, spec.crown)
+
+
 def build_tree(spec: TreeSpec) -> tuple[Part, ...]:
     """Its wood comes first."""
-    rng = np.random.default_rng(spec.seed)
-    orders = grow(rng, spec.species, spec.crown)
+    rng, orders = Seed(spec.seed).stream("cover"), wood_of(spec)
     shoots = orders[-1].paths
     if not spec.leafiness:
         orders.append(_twigs(rng, orders[-1]))
@@ -66,7 +71,7 @@ def build_tree(spec: TreeSpec) -> tuple[Part, ...]:
         parts.append(Part(_leaves(rng, spec, shoots), LEAF))
     if spec.is_in_blossom:
         parts.append(Part(_blossom(rng, spec, shoots), LEAF))
-    return (*parts, *_crop(rng, spec, shoots))
+    return (*parts, *fruit_of(rng, spec, _spurs(rng, spec, shoots)))
 
 
 def _sites(rng: np.random.Generator, shoots: Array, count: int) -> tuple[Array, Array, Array]:
@@ -125,16 +130,20 @@ def _blossom(rng: np.random.Generator, spec: TreeSpec, shoots: Array) -> Mesh:
     return flowers(rng, places, size, buds * spec.species.blossom)
 
 
-def _crop(rng: np.random.Generator, spec: TreeSpec, shoots: Array) -> list[Part]:
+def _spurs(rng: np.random.Generator, spec: TreeSpec, shoots: Array) -> Array:
+    """Where fruit hangs: mostly in twos and threes, and in the light."""
+    count = int(spec.species.fruit.count * rng.uniform(0.5, 1)) if spec.species.fruit else 0
+    spurs = _sites(rng, shoots, count)[0]
+    spurs = spurs[np.argsort(-spec.crown.exposure(spurs), kind="stable")[: 2 * count // 3]]
+    return rng.choice(spurs, count) + rng.normal([0, 0, -0.07], 0.04, (count, 3))
+
+
+def fruit_of(rng: np.random.Generator, spec: TreeSpec, centres: Array) -> list[Part]:
+    """At as many of the (N, 3) centres as the season fills."""
     fruit = spec.species.fruit
     if fruit is None or spec.season not in fruit.shares:
         return []
     share, ripeness = fruit.shares[spec.season]
-    count = int(fruit.count * share * rng.uniform(0.5, 1))
-    spurs = _sites(rng, shoots, count)[0]
-    # Most hang in twos and threes, in the light.
-    spurs = spurs[np.argsort(-spec.crown.exposure(spurs), kind="stable")[: count // 2]]
-    centres = spurs[rng.integers(len(spurs), size=count)] + rng.normal(0, 0.04, (count, 3))
     colours = fruit.unripe, fruit.colours[spec.variety % len(fruit.colours)]
-    size = fruit.diameter * lerp(0.72, 1, ripeness)
-    return [Part(fruits(rng, centres - 0.07 * Z, float(size), colours, ripeness), PEEL)]
+    size = float(fruit.diameter * lerp(0.72, 1, ripeness))
+    return [Part(fruits(rng, centres[: int(share * len(centres))], size, colours, ripeness), PEEL)]

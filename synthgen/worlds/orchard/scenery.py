@@ -1,0 +1,32 @@
+"""Everything in a shot that stands still, in the orchard's frame."""
+
+from dataclasses import dataclass
+
+from synthgen.scene.taxonomy import Category
+from synthgen.seeds import Seed
+from synthgen.worlds.orchard.equipment import Equipment, set_out
+from synthgen.worlds.orchard.fixtures import Fixture, Prototype
+from synthgen.worlds.orchard.layout import Layout
+from synthgen.worlds.orchard.rows import Rows, plant_rows
+from synthgen.worlds.orchard.surroundings import surround
+from synthgen.worlds.orchard.terrain import Terrain
+from synthgen.worlds.orchard.undergrowth import sow
+
+
+@dataclass(frozen=True, eq=False)
+class Scenery:
+    layout: Layout
+    terrain: Terrain
+    rows: Rows
+    equipment: Equipment
+    near: list[Fixture]  # whatever may hide a person or be in their way
+    beyond: list[Fixture]  # the ground and the surroundings
+
+
+def build_scenery(seed: Seed, layout: Layout, needs_ladders: bool) -> Scenery:
+    terrain = Terrain(seed, layout)
+    rows = plant_rows(seed, terrain)
+    equipment = set_out(seed, terrain, rows, needs_ladders)
+    near = [*rows.fixtures, *equipment.fixtures, *sow(seed, terrain, rows.typical)]
+    ground = Fixture(Prototype(Category.TERRAIN, terrain.parts()))
+    return Scenery(layout, terrain, rows, equipment, near, [ground, *surround(seed, terrain)])
