@@ -1,0 +1,62 @@
+"""Motion as layers: each posture takes over from what came before it, during its own interval."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+import numpy as np
+
+from synthgen.geometry.vectors import Array, Z, norm, smoothstep
+from synthgen.motion.posture import Posture, mix, with_hands_of
+
+Moving: TypeAlias = Callable[[Array], Posture]  # from (T,) times
+
+_OVERLAP = 0.3  # of its interval: how early a layer starts on the trunk, so that nothing halts
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    start: float
+    end: float
+    posture: Moving
+    clear: Array = field(default_factory=lambda: Z)  # the way that a moved foot or hand arcs
+
+
+def held(posture: Posture) -> Moving:
+    return lambda times: posture.spread(len(times))
+
+
+def play(first: Moving, layers: Sequence[Layer], times: Array) -> Posture:
+    for layer in layers:
+        if layer.end <= times.min():
+            first = layer.posture
+    posture = first(times)
+    for layer in layers:
+        if layer.end > times.min():
+            share = (times - layer.start) / (layer.end - layer.start)
+            if share.max() > -_OVERLAP:
+                posture = _blend(posture, layer.posture(times), share, layer.clear)
+    return posture
+
+
+def _blend(old: Posture, new: Posture, share: Array, clear: Array) -> Posture:
+    body = smoothstep(-_OVERLAP, 1, share)
+    mixed = Posture(*(mix(a, b, body) for a, b in zip(old, new)))
+    limbs = np.repeat(np.clip(share, 0, 1)[:, None], 2, axis=1)
+    eased, travel = smoothstep(0, 1, limbs), smoothstep(0.12, 0.88, limbs)
+    hands = with_hands_of(old, new, eased)
+    return mixed._replace(
+        feet=mix(old.feet, new.feet, travel) + _arc(old.feet, new.feet, limbs) * clear,
+        soles=mix(old.soles, new.soles, travel),
+        limp=mix(old.limp, new.limp, travel),
+        arms=hands.arms,
+        reach=hands.reach,
+        grips=hands.grips
+        + (old.reach * new.reach)[..., None] * _arc(old.grips, new.grips, limbs) * clear,
+        palms=hands.palms,
+    )
+
+
+def _arc(old: Array, new: Array, share: Array) -> Array:
+    """(T, 2, 1): how far something is lifted on its way. What stays is not lifted."""
+    return (0.07 * np.tanh(norm(new - old) / 0.12) * np.sin(np.pi * share))[..., None]

@@ -1,0 +1,120 @@
+"""Brings a kneeling, sitting or lying body onto the ground, whatever its girth."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from synthgen.geometry.transform import rotation, transposed
+from synthgen.geometry.vectors import Array, Z, dot, norm, smoothstep, unit
+from synthgen.motion.physique import Physique
+from synthgen.motion.posture import Posture
+from synthgen.motion.script import Ground
+from synthgen.motion.solve import Poses, solve
+from synthgen.people.anatomy import BodyPart
+from synthgen.people.figure import Skinned
+from synthgen.people.skeleton import INDEX, PARENT_OF, SIDES
+
+_SPACING = 0.035  # between the points that stand for an adult's surface
+_GIVE = 0.006  # how far flesh and cloth flatten under a body's weight
+_ROUNDS = 3
+_MOST_DROOP = 0.5  # radians that a limb is turned by, at a time
+
+
+@dataclass(frozen=True, eq=False)
+class Hull:
+    """Points all over a figure, and which of them belong to each region."""
+
+    points: Skinned
+    regions: dict[str, Array]
+
+    def posed(self, poses: Poses, ground: Ground) -> tuple[Array, Array]:
+        """(T, N, 3) points, and their (T, N) heights above the ground."""
+        points = np.array([self.points.posed(poses.skeleton.skinning(p)) for p in poses.each()])
+        under = ground(points[..., :2].reshape(-1, 2)).reshape(points.shape[:2])
+        return points, points[..., 2] - under + _GIVE
+
+    def lowest(self, gaps: Array, region: str) -> Array:
+        return gaps[:, self.regions[region]].min(axis=1, initial=9.0)
+
+
+@lru_cache(maxsize=2)
+def hull_of(physique: Physique) -> Hull:
+    figure, skeleton = physique.figure, physique.skeleton
+    solid = np.flatnonzero(figure.solid)
+    # Clothes come after the skin that they cover, so the last in each cell is the outer one.
+    cells = (figure.mesh.vertices[solid] / (_SPACING * physique.size)).round().astype(int)
+    chosen = solid[::-1][np.unique(cells[::-1] @ [1, 1000, 1_000_000], return_index=True)[1]]
+    rest, parts = figure.mesh.vertices[chosen], figure.body_parts[chosen]
+
+    def of(side: str, *limbs: str) -> Array:
+        return np.isin(parts, [BodyPart.of(side, limb) for limb in limbs])
+
+    high = rest[:, 2] > skeleton.at("pelvis")[2] - 0.3 * physique.thigh
+    trunk = (parts == BodyPart.TORSO) | (high & (of("left", "thigh") | of("right", "thigh")))
+    upper = rest[:, 2] > skeleton.at("spine3")[2]
+    regions = {"seat": trunk & ~upper, "back": trunk & upper, "neck": parts == BodyPart.HEAD}
+    for side in SIDES:
+        arm = of(side, "upper_arm", "forearm", "hand")
+        cap = norm(rest - skeleton.at(f"{side}_shoulder")) < 0.12 * physique.size
+        regions["back"] = regions["back"] | (arm & cap)
+        regions[f"{side}_shoulder"] = arm & ~cap
+        regions[f"{side}_hip"] = of(side, "thigh", "shin", "foot") & ~high
+        knee = norm(rest - skeleton.at(f"{side}_knee")) < 0.16 * physique.size
+        regions[f"{side}_knee"] = regions[f"{side}_hip"] & knee
+    return Hull(figure.surface.subset(chosen), regions)
+
+
+def rested(physique: Physique, posture: Posture, ground: Ground) -> Poses:
+    """Solves a posture, with whatever is meant to be on the ground on it, and nothing under it."""
+    poses = solve(physique, posture)
+    low = posture.resting > 0
+    if low.any():
+        settled = _settled(physique, Posture(*(field[low] for field in posture)), ground)
+        poses.pelvis[low], poses.rotations[low] = settled.pelvis, settled.rotations
+    return poses
+
+
+def _settled(physique: Physique, posture: Posture, ground: Ground) -> Poses:
+    hull, skeleton = hull_of(physique), physique.skeleton
+    spine = float(norm(skeleton.at("neck") - skeleton.at("pelvis")))
+    onset = smoothstep(0, 0.15, posture.resting)
+    flat, settled = smoothstep(0.8, 1, posture.lying), smoothstep(0.7, 1, posture.resting)
+    for _ in range(_ROUNDS):
+        gaps = hull.posed(solve(physique, posture), ground)[1]
+        seat, back = hull.lowest(gaps, "seat"), hull.lowest(gaps, "back")
+        knees = np.column_stack([hull.lowest(gaps, f"{side}_knee") for side in SIDES])
+        # Tipping the trunk brings the shoulders down as far as the seat is.
+        tip = np.clip((back - seat) / spine, -0.3, 0.3) * flat
+        posture.hips[:, 2] += tip * np.sign(posture.hips[:, 2])
+        gap = np.min([seat, back - tip * spine, (knees + posture.limp).min(axis=1)], axis=0)
+        posture.pelvis[:, 2] -= gap * np.where(gap > 0, settled, onset)
+    poses = solve(physique, posture)
+    for _ in range(2):
+        points, gaps = hull.posed(poses, ground)
+        limbs = {"neck": (onset, flat)}
+        for n, side in enumerate(SIDES):
+            limbs[f"{side}_shoulder"] = onset * (1 - posture.reach[:, n] ** 4), flat
+            limbs[f"{side}_hip"] = onset * posture.limp[:, n], settled
+        for joint, (loose, drops) in limbs.items():
+            region = hull.regions[joint]
+            _droop(poses, joint, points[:, region], gaps[:, region], loose, drops)
+    return poses
+
+
+def _droop(
+    poses: Poses, joint: str, points: Array, gaps: Array, loose: Array, drops: Array
+) -> None:
+    """Swings a loose limb up out of the ground, or lets it drop until it touches."""
+    if not points.size:
+        return
+    root = poses.bone(joint)[0]
+    level = (points - root[:, None]) * [1, 1, 0]
+    outwards = unit(level.mean(axis=1))
+    lever = np.maximum(dot(level, outwards[:, None]), 0.12)
+    angle = np.clip((-gaps / lever).max(axis=1), -_MOST_DROOP, _MOST_DROOP)
+    # A limb that points straight down has no way that is up.
+    angle *= loose * np.where(angle < 0, drops, 1) * smoothstep(0, 0.08, norm(level.mean(axis=1)))
+    parent = poses.bone(str(PARENT_OF[joint]))[1]
+    swung = transposed(parent) @ rotation(np.cross(outwards, Z), angle) @ parent
+    poses.turn({joint: swung @ poses.rotations[:, INDEX[joint]]})

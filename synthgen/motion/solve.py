@@ -1,0 +1,154 @@
+"""From postures to joint rotations, by inverse kinematics over all instants at once."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from synthgen.geometry.transform import basis, rotation, slerp, swing, transposed, turned
+from synthgen.geometry.vectors import Array, X, Y, Z, lerp, norm, unit
+from synthgen.motion import angles
+from synthgen.motion.hands import Hand
+from synthgen.motion.ik import two_bones
+from synthgen.motion.physique import Physique
+from synthgen.motion.posture import Posture, ankles, pelvis_turn, sole_turn
+from synthgen.people.skeleton import INDEX, JOINTS, PARENT_OF, SIDES, Pose, Skeleton
+
+_HANGING_FOOT = rotation(X, -0.45)
+_MOST_TOE_BEND = 1.2
+_GRIP_ROUNDS = 3  # the wrist's place depends on the hand's turn, which depends on the arm's
+
+
+@dataclass(frozen=True, eq=False)
+class Poses:
+    """One skeleton's poses at T instants."""
+
+    skeleton: Skeleton
+    pelvis: Array  # (T, 3)
+    rotations: Array  # (T, J, 3, 3)
+
+    @staticmethod
+    def neutral(skeleton: Skeleton, pelvis: Array) -> "Poses":
+        return Poses(skeleton, pelvis, np.tile(np.eye(3), (len(pelvis), len(JOINTS), 1, 1)))
+
+    def turn(self, turns: dict[str, Array]) -> None:
+        for joint, turn in turns.items():
+            self.rotations[:, INDEX[joint]] = turn
+
+    def bone(self, joint: str) -> tuple[Array, Array]:
+        """Its (T, 3) positions and (T, 3, 3) orientations."""
+        own, parent = self.rotations[:, INDEX[joint]], PARENT_OF[joint]
+        if parent is None:
+            return self.pelvis, own
+        position, orientation = self.bone(parent)
+        return position + orientation @ self.skeleton.offsets[INDEX[joint]], orientation @ own
+
+    def each(self) -> list[Pose]:
+        return list(map(Pose, self.pelvis, self.rotations))
+
+
+def solve(physique: Physique, posture: Posture) -> Poses:
+    poses = solve_spine(physique, posture)
+    targets = ankles(physique, posture)
+    for n, side in enumerate(SIDES):
+        _place_leg(physique, poses, posture, n, targets[:, n])
+        _place_arm(physique.hands[side], poses, posture, n)
+        poses.turn(curled(physique.hands[side], posture.arms[:, n, 6]))
+    return poses
+
+
+def solve_spine(physique: Physique, posture: Posture) -> Poses:
+    poses = Poses.neutral(physique.skeleton, posture.pelvis)
+    poses.turn({"pelvis": pelvis_turn(posture.hips)})
+    poses.turn(angles.trunk(*posture.trunk.T) | angles.neck(*posture.neck.T))
+    return poses
+
+
+def curled(hand: Hand, curl: Array) -> dict[str, Array]:
+    """The fingers for (T,) curls. The little finger's side of a loose hand closes first."""
+    levels, level = np.unique(curl, return_inverse=True)
+    straight, fist = hand.loose([0, 0.03, 0.07, 0.1]), hand.loose([0.88, 1, 1, 1])
+    ends = (np.tile(list(shape.values()), (len(levels), 1, 1)) for shape in (straight, fist))
+    turns = slerp(next(ends), next(ends), np.repeat(levels, len(fist))[:, None])
+    return dict(zip(fist, turns.reshape(len(levels), -1, 3, 3)[level].swapaxes(0, 1)))
+
+
+def bend_limb(to_end: Array, upper: float, lower: float, bulge: Array) -> tuple[Array, ...]:
+    """As `two_bones`, but stopping short of an end that is too far or too near."""
+    span = np.clip(norm(to_end), 0.2 * (upper + lower), (upper + lower) * (1 - 1e-9))
+    return two_bones(unit(to_end) * span[:, None], upper, lower, bulge)
+
+
+def bend_leg(poses: Poses, side: str, ankle: Array, bulge: Array) -> Array:
+    """Puts the ankle in place with the knee towards `bulge`. Gives the shin's orientations."""
+    lengths = (poses.skeleton.length(f"{side}_{joint}") for joint in ("knee", "ankle"))
+    to_ankle = ankle - poses.bone(f"{side}_hip")[0]
+    up, hinge, bend = bend_limb(to_ankle, next(lengths), next(lengths), bulge)
+    thigh, knee = basis(up, -hinge), angles.knee(bend)
+    poses.turn({f"{side}_hip": transposed(poses.rotations[:, 0]) @ thigh, f"{side}_knee": knee})
+    return thigh @ knee
+
+
+def _place_leg(physique: Physique, poses: Poses, posture: Posture, n: int, ankle: Array) -> None:
+    side = list(SIDES)[n]
+    hip, pelvis = poses.bone(f"{side}_hip")[0], poses.rotations[:, 0]
+    along = unit(ankle - hip)
+    outwards = rotation(along, SIDES[side] * posture.splay[:, n])
+    shin = bend_leg(poses, side, ankle, turned(outwards, np.cross(pelvis @ X, along)))
+    rock, limp = posture.rock[:, n], posture.limp[:, n]
+    foot = transposed(shin) @ sole_turn(posture.soles[:, n]) @ rotation(X, rock)
+    toes = np.clip(-rock, 0, _MOST_TOE_BEND) * (1 - limp) * physique.toes_bend
+    poses.turn(
+        {
+            f"{side}_ankle": slerp(foot, _HANGING_FOOT, limp[:, None]),
+            f"{side}_toes": rotation(X, toes),
+        }
+    )
+
+
+def _place_arm(hand: Hand, poses: Poses, posture: Posture, n: int) -> None:
+    side, sign = hand.side, SIDES[hand.side]
+    flexion, abduction, inward, elbow, pronation, wrist_flexion, _ = posture.arms[:, n].T
+    upper_arm = angles.ball_joint(side, flexion, abduction, inward)
+    # The shoulder follows the arm forwards and up, and otherwise hangs a little.
+    _, ahead, up = -(upper_arm @ Z).T
+    clavicle = rotation(sign * Z, 0.2 * ahead) @ rotation(-sign * Y, 0.15 + 0.19 * up)
+    poses.turn(
+        {
+            f"{side}_clavicle": clavicle,
+            f"{side}_shoulder": transposed(clavicle) @ upper_arm,
+            f"{side}_elbow": angles.elbow(elbow),
+            f"{side}_wrist": angles.wrist(side, pronation, wrist_flexion),
+        }
+    )
+    if posture.reach[:, n].any() or posture.palms[:, n].any():
+        _reach(hand, poses, posture.grips[:, n], posture.reach[:, n], posture.palms[:, n])
+
+
+def palm_centre(hand: Hand) -> Array:
+    """In the hand's axes: the point that is put on a grip."""
+    return hand.palm_point(0.8, 0)
+
+
+def _reach(hand: Hand, poses: Poses, grip: Array, reach: Array, palm: Array) -> None:
+    """Draws a posed arm to its grip, keeping the elbow as nearly as it can to the same side."""
+    side, skeleton = hand.side, poses.skeleton
+    shoulder, upper_arm = poses.bone(f"{side}_shoulder")
+    clavicle = poses.bone(f"{side}_clavicle")[1]
+    free, held = poses.bone(f"{side}_wrist")
+    wrist = poses.rotations[:, INDEX[f"{side}_wrist"]].copy()
+    bulge = np.cross(free - shoulder, upper_arm @ X)
+    lengths = skeleton.length(f"{side}_elbow"), skeleton.length(f"{side}_wrist")
+    for _ in range(_GRIP_ROUNDS):
+        to_wrist = lerp(free, grip - held @ palm_centre(hand), reach[:, None]) - shoulder
+        swung = turned(swing(free - shoulder, to_wrist), bulge)
+        up, hinge, bend = bend_limb(to_wrist, *lengths, swung)
+        forearm = basis(up, hinge) @ angles.elbow(bend)
+        normal = forearm @ wrist @ hand.palm_normal
+        held = swing(normal, palm + (1 - norm(palm))[:, None] * normal) @ forearm @ wrist
+    poses.turn(
+        {
+            f"{side}_shoulder": transposed(clavicle) @ basis(up, hinge),
+            f"{side}_elbow": angles.elbow(bend),
+            f"{side}_wrist": transposed(forearm) @ held,
+        }
+    )

@@ -1,0 +1,117 @@
+"""People who walk, stand, lie or cycle, as a scene's instances."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from synthgen.geometry.track import Track, keyed
+from synthgen.geometry.transform import Transform
+from synthgen.geometry.vectors import Array
+from synthgen.motion.acting import Acting
+from synthgen.motion.actor import Actor
+from synthgen.motion.cycling import Bicycle, cycling
+from synthgen.motion.script import Ground, Moment, Script, flat
+from synthgen.people.figure import Figure
+from synthgen.people.skeleton import Pose
+from synthgen.scene.scene import Instance, Performance
+from synthgen.scene.taxonomy import Category
+from synthgen.seeds import Seed
+from synthgen.worlds.contract import Supplies
+
+Room: TypeAlias = Callable[[Array], Array]  # whether each of (N, 2) points may be trodden on
+
+
+def anywhere(points: Array) -> Array:
+    return np.ones(len(points), bool)
+
+
+@dataclass(frozen=True, eq=False)
+class OnFoot:
+    supplies: Supplies
+    figure: Figure
+    takes: Sequence[Acting]  # which together cover the key times
+
+    @property
+    def instance(self) -> Instance:
+        supplies, figure, takes = self.supplies, self.figure, self.takes
+        frames = [frame for take in takes for frame in take.world_from_person()]
+        poses = [pose for take in takes for pose in take.own_poses()]
+        return _instance(
+            supplies,
+            Category.PERSON,
+            figure,
+            supplies.track(frames, Transform.mixed),
+            poses,
+            [state for take in takes for state in take.states],
+        )
+
+    def world_from_bone(self, joint: str) -> Track[Transform]:
+        """At the joint. For the spine and head, x is right, y forward and z up."""
+        return self._track([take.poses.bone(joint) for take in self.takes])
+
+    @property
+    def world_from_held(self) -> Track[Transform] | None:
+        """Of a crate's centre, a bag's handle, or a phone's centre (long in y, facing z).
+
+        None unless the person holds something in every frame.
+        """
+        held = [take.held for take in self.takes if take.held]
+        return self._track(held) if len(held) == len(self.takes) else None
+
+    def _track(self, frames: Sequence[tuple[Array, Array]]) -> Track[Transform]:
+        each = (Transform(turn, at) for places, turns in frames for at, turn in zip(places, turns))
+        return self.supplies.track(each, Transform.mixed)
+
+
+def on_foot(
+    supplies: Supplies,
+    figure: Figure,
+    seed: Seed,
+    script: Script | Sequence[Moment],
+    ground: Ground = flat,
+    room: Room | None = anywhere,
+) -> OnFoot:
+    """A video takes one script, and stills a moment for each frame. `seed` is this person's own."""
+    if isinstance(script, Script):
+        parts = [(seed, script, supplies.key_times)]
+    else:
+        parts = [(seed.child("frame", n), m.script, (m.time,)) for n, m in enumerate(script)]
+    takes = [Actor(figure, own, steps, ground).act(times) for own, steps, times in parts]
+    return OnFoot(supplies, figure, takes)
+
+
+def rider(
+    supplies: Supplies,
+    figure: Figure,
+    seed: Seed,
+    bicycle: Bicycle,
+    world_from_bicycle: Track[Transform],
+    crank_angles: ArrayLike,
+    foot_down: ArrayLike = 0.0,
+) -> Instance:
+    """`crank_angles`, and `foot_down` unless it is one value, have one for each key time."""
+    times, angles = np.array(supplies.key_times), np.asarray(crank_angles, float)
+    take = cycling(figure, seed, bicycle, times, angles, foot_down)
+    poses = list(map(Pose, take.poses.pelvis, take.poses.rotations, take.faces))
+    return _instance(supplies, Category.RIDER, figure, world_from_bicycle, poses, take.states)
+
+
+def _instance(
+    supplies: Supplies,
+    category: Category,
+    figure: Figure,
+    world_from_person: Track[Transform],
+    poses: Sequence[Pose],
+    states: Sequence[dict[str, Any]],
+) -> Instance:
+    return Instance(
+        category,
+        figure.parts,
+        world_from_person,
+        Performance(figure, supplies.track(poses, Pose.mixed)),
+        figure.attributes,
+        keyed(supplies.key_times, states),
+    )
