@@ -8,7 +8,7 @@ import numpy as np
 from synthgen.geometry.vectors import Array
 from synthgen.sensors.infrared import reflectance
 from synthgen.surfaces.colour import Colour
-from synthgen.surfaces.materials import Display, Glass, Leaf, Material, Opaque
+from synthgen.surfaces.materials import Display, Glass, Gloss, Leaf, Material, Opaque
 from synthgen.surfaces.texture import Texture
 
 TINT = "tint"
@@ -64,6 +64,8 @@ class Shaders:
         return self._materials[recipe, tinted]
 
     def _solid(self, tree: Any, recipe: Opaque | Display, tinted: bool) -> Any:
+        if self._infrared and isinstance(recipe, Display) and recipe.radiance:
+            recipe = Gloss((0, 0, 0), recipe.texture)  # Screens and LEDs give off none.
         factors = [add_node(tree, "VertexColor", {}, layer_name=TINT).outputs[0]] if tinted else []
         if recipe.texture:
             lookup = self._lookup(tree, recipe.texture)
@@ -108,7 +110,7 @@ def _infrared_albedo(tree: Any, recipe: Opaque, colour: Any) -> Any:
     red = add_node(tree, "SeparateColor", {0: colour}).outputs["Red"]
     share = add_node(tree, "Math", {0: red, 1: curve.power}, operation="POWER", use_clamp=True)
     line = {0: share.outputs[0], 1: curve.white - curve.black, 2: curve.black}
-    return add_node(tree, "Math", line, operation="MULTIPLY_ADD").outputs[0]
+    return add_node(tree, "Math", line, operation="MULTIPLY_ADD", use_clamp=True).outputs[0]
 
 
 def _closure(tree: Any, recipe: Opaque | Display, colour: Any) -> Any:

@@ -6,10 +6,12 @@ from contextlib import contextmanager
 import bpy
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from synthgen.geometry.shapes import loft
 from synthgen.geometry.vectors import Array
 from synthgen.sensors.camera import Camera
+from synthgen.sensors.lens import grid_directions
 from synthgen.surfaces.materials import Display, Part
 
 from .meshes import build_meshes
@@ -38,11 +40,12 @@ def stencilled(stage: Stage, camera: Camera, time: float, wanted: Array) -> Iter
     render.border_min_x, render.border_max_x = (xs[[0, -1]] + 0.25) / width
     render.border_min_y, render.border_max_y = (height - ys[[-1, 0]] + 0.25) / height
 
-    corners = np.stack(np.meshgrid(xs, ys), axis=-1) - 0.5
-    rays = camera.lens.directions(corners.reshape(-1, 2))
-    grid = camera.world_from_camera.at(time).apply(rays * _DISTANCE).reshape(len(ys), len(xs), 3)
-    is_shut = is_open[top : top + down, left : left + across].ravel() == 0
-    card, _ = loft(grid).subset(is_shut.repeat(2))
+    rays = grid_directions(camera.lens, xs - 0.5, ys - 0.5)
+    grid = camera.world_from_camera.at(time).apply(rays * _DISTANCE)
+    # A cell that reaches past a fisheye's image circle has no corners to hang from.
+    has_corners = sliding_window_view(np.isfinite(rays[..., 0]), (2, 2)).all(axis=(2, 3))
+    is_shut = has_corners & (is_open[top : top + down, left : left + across] == 0)
+    card, _ = loft(grid).subset(is_shut.ravel().repeat(2))
     (built,) = build_meshes("stencil", (Part(card, _BLACK),), stage.shaders)
     item = stage.link("stencil", built.data)
     item.visible_shadow = item.visible_diffuse = item.visible_glossy = False

@@ -15,6 +15,7 @@ from synthgen.config.values import (
 )
 
 WIDEST_PINHOLE_DEG, WIDEST_FISHEYE_DEG = 150, 200
+LONGEST_BASELINE = 2
 
 Side = Annotated[int, Field(ge=8, le=8192)]
 
@@ -41,7 +42,7 @@ class CameraOptions(Options):
     calibration_size: tuple[Side, Side] | None = None
     """The width and height that were calibrated, for a file that does not give them or, as a
     ZED's does, gives several."""
-    baseline: float | None = Field(None, ge=0, le=2)
+    baseline: float | None = Field(None, ge=0, le=LONGEST_BASELINE)
     """Metres between the eyes of a stereo pair, or 0 for one camera; by default the rig's own. A
     calibrated pair keeps its own, unless this is 0."""
     shift: float = Field(0.04, ge=0, le=0.15)
@@ -50,7 +51,7 @@ class CameraOptions(Options):
     """The most that it is turned about each axis."""
     spectrum: Annotated[Literal["visible", "near_infrared"], FOLD_CASE] = "visible"
     """`near_infrared` is monochrome, and lit from the camera."""
-    illuminator: Annotated[Range, within(0, 1000), _OFF] = (2.5, 8)
+    illuminator: Annotated[Range, within(0, 1000), _OFF] = (1.2, 5)
     """The near-infrared lamp's irradiance at one metre, where full sun through the camera's filter
     is about 4."""
     time_of_flight: bool = False

@@ -32,4 +32,11 @@ def equip(scene: Scene, seed: Seed, options: CameraOptions) -> Scene:
         "illuminator": intensity,
     }
     attributes = {f"sensor_{name}": value for name, value in drawn.items()}
-    return replace(scene, cameras=cameras, attributes={**scene.attributes, **attributes})
+    scene = replace(scene, cameras=cameras, attributes={**scene.attributes, **attributes})
+    return _in_infrared(scene) if sensor.infrared else scene
+
+
+def _in_infrared(scene: Scene) -> Scene:
+    """Lamps are taken to be LEDs, which give off none."""
+    instances = tuple(replace(instance, lamps=()) for instance in scene.instances)
+    return replace(scene, instances=instances, lighting=replace(scene.lighting, lamps=()))

@@ -6,9 +6,9 @@ from itertools import count, takewhile
 import cv2
 import numpy as np
 
-from synthgen.config.camera import CameraOptions
+from synthgen.config.camera import LONGEST_BASELINE, CameraOptions
 from synthgen.geometry.transform import IDENTITY, Transform
-from synthgen.geometry.vectors import Array, X
+from synthgen.geometry.vectors import Array, X, norm
 from synthgen.sensors.calibration_text import Entries, find, number, numbers, section, word
 from synthgen.sensors.lens import Lens, stored_lens
 
@@ -90,7 +90,13 @@ def _opencv_pair(entries: Entries, options: CameraOptions) -> list[Eye]:
     )
     if not find(entries, "R"):
         raise ValueError("it has no R and T. Give both files: [intrinsics.yml, extrinsics.yml]")
-    right_from_left = Transform(_rotation(entries, "R"), numbers(entries, "T", counts=(3,)))
+    shift = numbers(entries, "T", counts=(3,))
+    # It is in whatever unit the chessboard was measured in.
+    if (span := norm(shift)) > LONGEST_BASELINE:
+        if options.baseline is None:
+            raise ValueError(f"T is {span:g} long. Add camera.baseline with that length in metres")
+        shift *= options.baseline / span
+    right_from_left = Transform(_rotation(entries, "R"), shift)
     return [Eye("left", left), Eye("right", right, right_from_left.inverse())]
 
 
@@ -168,7 +174,7 @@ def _zed(entries: Entries, options: CameraOptions) -> list[Eye]:
     )
     turn = np.array([number(stereo, f"{key}_{mode}", default=0) for key in ("RX", "CV", "RZ")])
     aside = [number(stereo, f"{key}_{mode}", key, default=0) for key in ("TY", "TZ")]
-    shift = -np.array([number(stereo, "Baseline"), *aside]) / 1000
+    shift = np.array([-number(stereo, "Baseline"), *aside]) / 1000
     return [
         Eye("left", left),
         Eye("right", right, Transform(cv2.Rodrigues(turn)[0], shift).inverse()),

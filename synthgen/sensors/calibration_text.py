@@ -113,5 +113,5 @@ def numbers(entries: Entries, *keys: str, counts: tuple[int, ...] = (1,)) -> Arr
 
 def number(entries: Entries, *keys: str, default: float | None = None) -> float:
     if default is not None and not find(entries, *keys):
-        return default
+        return float(default)
     return float(numbers(entries, *keys)[0])

@@ -7,7 +7,7 @@ from synthgen.geometry.vectors import Array
 from synthgen.sensors.lens import Lens
 from synthgen.sensors.sensor import Sensor
 
-_FINEST_STEP_PX = 1.5  # of the blur circle's diameter; the pixel filter is this wide already
+_STEP_PX = 2.0  # of the blur circle's diameter, from one slice to the next
 _LAYERS_EACH_SIDE = 5
 _WIDEST_SHARE = 0.05  # of the picture's width
 
@@ -19,10 +19,10 @@ def defocused(light: Array, depth: Array, lens: Lens, sensor: Sensor) -> Array:
     nearness = np.nan_to_num(1 / np.maximum(depth.astype(np.float32), 1e-3))
     circle = (nearness - 1 / sensor.focus) * (sensor.aperture_mm / 1000 * lens.focal_px[0])
     widest = min(float(np.abs(circle).max()), _WIDEST_SHARE * lens.resolution[0])
-    step = max(widest / _LAYERS_EACH_SIDE, _FINEST_STEP_PX)
-    layers = np.rint(np.clip(circle, -widest, widest) / step)
-    if not layers.any():
+    if widest <= 1:
         return light
+    step = widest / min(np.ceil(widest / _STEP_PX), _LAYERS_EACH_SIDE)
+    layers = np.rint(np.clip(circle, -widest, widest) / step)
     # The last channel is coverage. Dividing by it fills in what nearer slices hide.
     covered = cv2.merge([light, np.ones_like(nearness)])
     stack = np.zeros_like(covered)

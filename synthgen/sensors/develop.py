@@ -10,6 +10,7 @@ WHITE_POINT = 5.0  # exposed radiance that reaches full white
 _SHOULDER = 1.3  # higher gives more contrast
 _MIDDLE_GREY = 0.13
 _NIGHT_STOPS = -0.9  # A camera runs out of gain, so night looks like night.
+_INFRARED_STOPS = 0.4  # at any hour, since the camera brings its own light
 _PEOPLE_SHARE = 0.5  # of the meter's attention
 
 
@@ -21,7 +22,7 @@ def meter(radiance: Array, people: Array, lighting: Lighting, infrared: bool = F
     overall = roots.sum() / max(np.count_nonzero(roots), 1)  # less a fisheye's black corners
     level = (_PEOPLE_SHARE * on_people.mean() + (1 - _PEOPLE_SHARE) * overall) ** 2
     night_stops = np.interp(lighting.sky.sun_elevation, [-0.1, 0], [_NIGHT_STOPS, 0])
-    stops = lighting.exposure_bias_stops + (0 if infrared else night_stops)
+    stops = lighting.exposure_bias_stops + (_INFRARED_STOPS if infrared else night_stops)
     return float(_MIDDLE_GREY * 2**stops / max(level, 1e-9))
 
 

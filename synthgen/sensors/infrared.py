@@ -38,6 +38,7 @@ _REFLECTANCES = {
     materials.Fabric: Reflectance(0.25, 0.68, 0.35),
     materials.Leather: Reflectance(0.04, 0.65),
     materials.Plastic: Reflectance(0.02, 0.7, 0.65),
+    materials.Gloss: Reflectance(-0.03, 0.78),  # A brown iris pales, and the pupil stays black.
     materials.Leaf: Reflectance(0.3, 0.9),
     materials.Metal: Reflectance(0.0, 1.0, 0.9),
 }

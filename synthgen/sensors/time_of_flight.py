@@ -15,7 +15,7 @@ _JITTER = 0.001
 _WORST_ERROR = 0.06  # The camera drops a pixel that is less certain than this.
 _SATURATION = 12.0  # of exposed radiance
 _SPREAD = np.array([0.08, 0.84, 0.08], np.float32)  # of a pixel over its neighbours
-_WHITEST = 0.8
+_WHITEST = 0.65  # infrared albedo
 
 
 def measured_depth(
