@@ -9,6 +9,7 @@ import numpy as np
 
 from synthgen.geometry.vectors import Array
 
+from . import devices
 from .pictures import read_passes
 
 _BOUNCES = 3  # at every quality, so that all converge to one picture
@@ -23,6 +24,7 @@ class Cycles:
     def __post_init__(self) -> None:
         render, cycles = self.scene.render, self.scene.cycles
         render.engine = "CYCLES"
+        cycles.device = "GPU" if devices.in_use() else "CPU"
         render.threads_mode, render.threads = "FIXED", self.threads
         render.use_persistent_data = True
         render.use_compositing = render.use_sequencer = False
@@ -50,7 +52,9 @@ class Cycles:
         bpy.ops.render.render()
         file = self.scratch / "passes.exr"
         bpy.data.images["Render Result"].save_render(str(file))
-        return read_passes(file)
+        passes = read_passes(file)
+        file.unlink()  # So it never reaches the disk, and a worker that is killed leaves none.
+        return passes
 
     def sample(self, samples: int, seed: int) -> Array:
         """(3, H, W, 3): noisy radiance, and the albedo and normal that guide the denoiser."""

@@ -1,54 +1,113 @@
-"""A worker's entry point: does the tasks that arrive on standard input until it closes."""
+"""A worker's entry point: does the tasks that arrive on standard input, and ends when it closes."""
 
-import errno
 import faulthandler
 import os
 import pickle
+import shutil
+import signal
 import sys
+import threading
+import time
+from contextlib import suppress
+from queue import SimpleQueue
 from typing import BinaryIO
 
 from synthgen.errors import SynthgenError, explain_import_failure
-from synthgen.farm.job import SaveBlend
+from synthgen.farm.job import LOG_FILE, Job, ListGpus, RenderShot, SaveBlend, Task, WarmUp
+from synthgen.farm.workspace import DiskFull, disk_space
+
+_SIGN_OF_LIFE_S = 0.5
 
 
-def serve(commands: BinaryIO, events: BinaryIO) -> None:
-    def send(*event: object) -> None:
-        events.write(pickle.dumps(event))
+class Events:
+    def __init__(self, pipe: BinaryIO) -> None:
+        self._pipe, self._last_sign, self._compiling = pipe, 0.0, False
 
+    def send(self, kind: str, value: object = None) -> None:
+        self._pipe.write(pickle.dumps((kind, value)))
+
+    def on_progress(self, text: str, *_: object) -> None:
+        """For Cycles' status line, which changes as it builds a scene and takes samples."""
+        compiling, now = "kernels" in text, time.monotonic()
+        if compiling != self._compiling or now - self._last_sign > _SIGN_OF_LIFE_S:
+            self._compiling, self._last_sign = compiling, now
+            self.send("alive", compiling)
+
+
+def serve(orders: "SimpleQueue[bytes]", events: Events) -> None:
     try:
-        import bpy  # noqa: F401
+        import bpy
     except ImportError as error:
-        send("refused", explain_import_failure(error))
+        events.send("refused", explain_import_failure(error))
         return
-    from .keyed import save_blend
-    from .shoot import render_shot
-
+    bpy.app.handlers.render_stats.append(lambda *status: events.on_progress(*status))
     while True:
         try:
-            job, task = pickle.load(commands)
-        except EOFError:
-            return
-        try:
-            if isinstance(task, SaveBlend):
-                save_blend(job, task)
-            else:
-                render_shot(job, task, lambda: send("view", None))
+            with disk_space():
+                _do(*pickle.loads(orders.get()), events)
+        except DiskFull as error:
+            events.send("refused", str(error))
         except SynthgenError as error:
-            send("failed", str(error))
-        except OSError as error:
-            if error.errno not in (errno.ENOSPC, errno.EDQUOT):
-                raise
-            send("refused", "The disk is full. Make room and run again; finished shots are kept.")
+            events.send("failed", str(error))
         else:
-            send("done", None)
+            events.send("done")
+
+
+def _do(job: Job, task: Task, events: Events) -> None:
+    """Each task imports what it needs, so that asking for the GPUs stays quick."""
+    from . import devices
+
+    def on_view(views_in_shot: int) -> None:
+        if not (job.scratch / LOG_FILE).exists():
+            raise SynthgenError(f"{job.scratch} was removed, with the pictures made so far.")
+        events.send("result", views_in_shot)
+
+    if job.gpu:
+        devices.use(job.gpu)
+    match task:
+        case ListGpus():
+            for gpu in devices.offered():
+                events.send("result", gpu)
+        case WarmUp():
+            from .warm_up import warm_up
+
+            events.send("alive", True)  # Some drivers compile before Cycles says a word.
+            warm_up(job)
+        case SaveBlend():
+            from .keyed import save_blend
+
+            save_blend(job, task)
+        case RenderShot():
+            from .shoot import render_shot
+
+            render_shot(job, task, on_view)
+
+
+def _take_orders(pipe: BinaryIO, orders: "SimpleQueue[bytes]", temporary: str) -> None:
+    """The pipe closes when the parent dies, however it dies. Then so does this, in mid-render."""
+    with suppress(EOFError, pickle.UnpicklingError):
+        while True:
+            orders.put(pickle.load(pipe))
+    shutil.rmtree(temporary, ignore_errors=True)
+    os._exit(0)
 
 
 def main() -> None:
     faulthandler.enable()
+    if hasattr(faulthandler, "register"):
+        faulthandler.register(signal.SIGTERM, chain=True)
+    orders: SimpleQueue[bytes] = SimpleQueue()
+    commands = os.fdopen(os.dup(0), "rb")
+    threading.Thread(target=_take_orders, args=(commands, orders, sys.argv[1]), daemon=True).start()
     # Blender prints to standard output, so events get the real one and it gets the log.
-    with os.fdopen(os.dup(1), "wb", buffering=0) as events:
-        os.dup2(2, 1)
-        serve(sys.stdin.buffer, events)
+    events = Events(os.fdopen(os.dup(1), "wb", buffering=0))
+    os.dup2(2, 1)
+    try:
+        serve(orders, events)
+    except BaseException:
+        sys.excepthook(*sys.exc_info())
+    sys.stderr.flush()
+    os._exit(1)  # An orderly exit would wait for the thread that holds the pipe.
 
 
 if __name__ == "__main__":

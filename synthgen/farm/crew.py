@@ -1,117 +1,169 @@
-"""Workers that share a list of shots. A crash costs one retry of one shot."""
+"""Nodes that share a backlog of shots. A crash costs one retry of one shot."""
 
+import logging
 import threading
-from collections import deque
-from collections.abc import Callable, Sequence
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from itertools import count
-from pathlib import Path
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Protocol
 
-from synthgen.config.schema import Config
 from synthgen.dataset.layout import StoredDataset
-from synthgen.farm.job import Job, RenderShot
-from synthgen.farm.machine import share_of_cores
-from synthgen.farm.process import TaskFailed, Worker
+from synthgen.errors import SynthgenError
+from synthgen.farm.backlog import Backlog
+from synthgen.farm.process import TaskFailed, last_words
+from synthgen.farm.progress import Progress
+from synthgen.farm.workspace import disk_space, record_failure
 
-_TRIES = 2
-_MAX_FAILURES_IN_A_ROW = 20  # beyond which the fault is not the shots'
+log = logging.getLogger(__name__)
+
+_MAX_FAILURES_IN_A_ROW = 40  # on one node, beyond which the fault is not the shots'
+_LOOK_S = 1.0  # between looks for new nodes
+
+
+class NodeLost(Exception):
+    """It has left the cluster, or its supervisor has died."""
+
+
+class Host(Protocol):
+    """A Node, here or far away."""
+
+    name: str
+
+    def open(self) -> Iterator[str | int]: ...
+    def render(self, post: int, shot: int) -> Iterator[int]: ...
+    def release(self, post: int) -> None: ...
+    def close(self) -> None: ...
 
 
 class Crew:
-    def __init__(
-        self,
-        config: Config,
-        dataset: StoredDataset,
-        scratch: Path,
-        advance: Callable[[int], object],
-    ) -> None:
-        """`advance` is told of each view rendered, and of those that a crash has lost."""
-        self._config, self._dataset, self._scratch, self._advance = (
-            config,
-            dataset,
-            scratch,
-            advance,
-        )
-        self._lock, self._numbers = threading.Lock(), count()
-        self._pending: deque[int] = deque()
-        self._running: set[Worker] = set()
-        self._stopping, self._failures_in_a_row = False, 0
-        self.failures: dict[int, str] = {}  # shot to log
+    def __init__(self, dataset: StoredDataset, shots: Sequence[int], progress: Progress) -> None:
+        self._dataset, self._backlog, self._progress = dataset, Backlog(shots), progress
+        self._lock = threading.Lock()
+        self._nodes: dict[Host, int] = {}  # each with its failures in a row
+        self._refusals: list[str] = []
+        self._fatal: BaseException | None = None
+        self._stopping = False
+        self.failures: dict[int, str] = {}  # shot to the end of its log
 
-    def render(self, shots: Sequence[int], workers: int) -> None:
-        self._pending.extend(shots)
-        workers = min(workers, len(shots))
-        with ThreadPoolExecutor(workers) as pool:
-            try:
-                shifts = [
-                    pool.submit(self._shift, share_of_cores(n, workers)) for n in range(workers)
-                ]
-                for shift in wait(shifts, return_when=FIRST_EXCEPTION).done:
-                    shift.result()
-            finally:
+    def render(self, arrivals: Callable[[], Sequence[Host]]) -> None:
+        """`arrivals` gives the nodes that have joined since it was last called."""
+        threads: list[threading.Thread] = []
+        try:
+            while True:
+                new = arrivals()
                 with self._lock:
-                    self._stopping = True
-                    for worker in self._running:
-                        worker.kill()
-
-    def _shift(self, cores: tuple[int, ...]) -> None:
-        worker = None
-        try:
-            while (index := self._next_shot()) is not None:
-                for _ in range(_TRIES):
-                    if not (worker := worker or self._hire(cores)):
-                        return
-                    if (log := self._try(worker, index)) is None:
-                        break
-                    self._dismiss(worker)
-                    worker = None
-                self._record(index, log)
+                    self._nodes |= dict.fromkeys(new, 0)
+                for node in new:
+                    threads.append(threading.Thread(target=self._employ, args=[node], daemon=True))
+                    threads[-1].start()
+                self._progress.beat()
+                if self._backlog.done.wait(_LOOK_S):
+                    break
         finally:
-            if worker:
-                self._dismiss(worker)
-
-    def _next_shot(self) -> int | None:
-        with self._lock:
-            while self._pending and self._failures_in_a_row < _MAX_FAILURES_IN_A_ROW:
-                index = self._pending.popleft()
-                if not self._dataset.shot(index).folder.exists():
-                    return index
-                self._advance(self._config.frames)  # Another run has finished it meanwhile.
-        return None
-
-    def _hire(self, cores: tuple[int, ...]) -> Worker | None:
-        with self._lock:
-            if self._stopping:
-                return None
-            worker = Worker(Job(self._config, cores, self._scratch / str(next(self._numbers))))
-            self._running.add(worker)
-            return worker
-
-    def _dismiss(self, worker: Worker) -> None:
-        with self._lock:
-            self._running.remove(worker)
-        worker.close()
-
-    def _try(self, worker: Worker, index: int) -> str | None:
-        """The log, if it failed."""
-        views = 0
-
-        def on_view() -> None:
-            nonlocal views
-            views += 1
             with self._lock:
-                self._advance(1)
+                self._stopping, nodes = True, list(self._nodes)
+            for node in nodes:
+                self._backlog.leave(node)
+                node.close()
+            for thread in threads:
+                thread.join(timeout=1)
+        if self._fatal:
+            raise self._fatal
 
+    def _employ(self, node: Host) -> None:
+        """Keeps a node busy until the work ends or the node does."""
+        refusal = None
         try:
-            worker.run(RenderShot(index, self._dataset.root), on_view)
-        except TaskFailed as failure:
-            with self._lock:
-                self._advance(-views)
-            return str(failure)
-        return None
+            for news in node.open():
+                if isinstance(news, str):
+                    log.info("On %s: %s", node.name, news)
+                else:
+                    self._fill(node, news)
+        except NodeLost as loss:
+            if not self._stopping:
+                log.warning("Lost %s, whose shots go to other nodes: %s", node.name, loss)
+        except SynthgenError as error:
+            refusal = str(error)
+        except BaseException as error:
+            self._abort(error)
+        finally:
+            node.close()
+            self._dismiss(node, refusal)
 
-    def _record(self, index: int, log: str | None) -> None:
+    def _fill(self, node: Host, posts: int) -> None:
+        self._backlog.join(node)
+        endings: list[BaseException] = []
+
+        def shift(post: int) -> None:
+            try:
+                while (shot := self._backlog.take(node)) is not None:
+                    self._try(node, post, shot, endings)
+            except BaseException as ending:
+                endings.append(ending)
+                self._backlog.leave(node)
+                node.close()
+            finally:
+                node.release(post)
+
+        with ThreadPoolExecutor(posts) as pool:
+            list(pool.map(shift, range(posts)))
+        if endings:
+            raise endings[0]
+
+    def _try(self, node: Host, post: int, shot: int, endings: list[BaseException]) -> None:
+        try:
+            if not self._dataset.shot(shot).folder.exists():  # Another run may have finished it.
+                for views_in_shot in node.render(post, shot):
+                    self._progress.view(shot, views_in_shot)
+                self._nodes[node] = 0
+        except BaseException as error:
+            self._progress.lost(shot)
+            if self._stopping or (endings and not isinstance(error, NodeLost)):
+                self._backlog.give_back(shot)  # It was we who ended its worker.
+            elif isinstance(error, TaskFailed):
+                self._count_failure(node, shot, error)
+            elif isinstance(error, NodeLost):
+                self._retry_or_record(node, shot, error)
+                raise
+            else:
+                self._backlog.give_back(shot)
+                raise
+        else:
+            self._progress.finished(shot)
+            self._backlog.settle()
+
+    def _count_failure(self, node: Host, shot: int, failure: TaskFailed) -> None:
+        self._retry_or_record(node, shot, failure)
+        self._nodes[node] += 1
+        if self._nodes[node] >= _MAX_FAILURES_IN_A_ROW:
+            raise SynthgenError(
+                f"{_MAX_FAILURES_IN_A_ROW} tries in a row failed, the last at shot {shot}: "
+                f"{last_words(failure)}\n`synthgen doctor` checks a machine."
+            )
+
+    def _retry_or_record(self, node: Host, shot: int, error: Exception) -> None:
+        if self._backlog.may_retry(shot, isinstance(error, NodeLost)):
+            log.warning("Shot %d will be tried again: %s", shot, last_words(error))
+            self._backlog.give_back(shot, node)
+            return
+        self.failures[shot] = last_words(error)
+        try:
+            with disk_space():
+                record_failure(self._dataset, shot, str(error))
+        finally:
+            self._backlog.settle()
+
+    def _dismiss(self, node: Host, refusal: str | None) -> None:
+        """A node that refuses is left out. If it was the last, the run ends with every reason."""
         with self._lock:
-            self._failures_in_a_row = 0 if log is None else self._failures_in_a_row + 1
-            if log is not None:
-                self.failures[index] = log
+            del self._nodes[node]
+            if refusal is None or self._stopping:
+                return
+            self._refusals.append(f"On {node.name}: {refusal}")
+            if self._nodes:
+                log.warning("Going on without %s: %s", node.name, refusal)
+            else:
+                self._abort(SynthgenError("\n".join(self._refusals)))
+
+    def _abort(self, error: BaseException) -> None:
+        self._fatal = self._fatal or error
+        self._backlog.done.set()

@@ -2,18 +2,31 @@
 
 import os
 import pickle
+import shutil
+import signal
 import subprocess
 import sys
-from collections.abc import Callable
+import tempfile
+import threading
+from collections.abc import Iterator
 from contextlib import suppress
+from queue import Empty, SimpleQueue
+from typing import Any
+
+import psutil
 
 from synthgen.errors import SynthgenError
-from synthgen.farm.job import Job, Task
+from synthgen.farm.job import LOG_FILE, Job, Task
+from synthgen.farm.options import PATIENCE
 
 # The arrays are small, so numerical libraries' own threads would only fight Cycles for cores.
 _ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1"
 )
+_COMPILING_PATIENCE = 3600.0  # An H200 has taken 430 s.
+_TICK = 0.25
+_LOG_BYTES = 20_000
+_KILLED = -9
 
 
 class TaskFailed(Exception):
@@ -21,49 +34,100 @@ class TaskFailed(Exception):
 
 
 class Worker:
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Job, pinned: bool = False, patience: float = PATIENCE) -> None:
         job.scratch.mkdir(parents=True)
-        self._job, self._log = job, job.scratch / "worker.log"
-        with self._log.open("wb") as log:
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "synthgen.blender_scripts.worker"],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=log,
-                env=os.environ | _ONE_THREAD | {"TMPDIR": str(job.scratch)},
-                start_new_session=True,  # Blender swallows Ctrl-C, so the parent handles it.
-            )
+        self._job, self._patience = job, patience
+        self._log = (job.scratch / LOG_FILE).open("a+b", buffering=0)
+        # Megabytes pass through here for each picture, so it is not on shared storage.
+        self._temporary = tempfile.mkdtemp(prefix="synthgen-")
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "synthgen.blender_scripts.worker", self._temporary],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._log,
+            env=os.environ | _ONE_THREAD | {"TMPDIR": self._temporary},
+            start_new_session=True,  # Blender swallows Ctrl-C, so the parent handles it.
+        )
         # Cycles keeps a thread spinning beside those that work. Left free, the workers' real
         # threads often end up sharing one core, at half the speed.
-        if hasattr(os, "sched_setaffinity"):
+        if pinned and hasattr(os, "sched_setaffinity"):
             os.sched_setaffinity(self._process.pid, job.cores)
+        self._events: SimpleQueue[tuple[str, Any]] = SimpleQueue()
+        threading.Thread(target=self._listen, daemon=True).start()
 
-    def run(self, task: Task, on_view: Callable[[], object] = lambda: None) -> None:
-        commands, events = self._process.stdin, self._process.stdout
-        assert commands and events
+    def run(self, task: Task) -> Iterator[Any]:
+        """Yields the task's results. After a TaskFailed the worker is of no more use."""
+        assert self._process.stdin
+        self._log.truncate(0)
         with suppress(BrokenPipeError):  # A worker that cannot start has still said why.
-            pickle.dump((self._job, task), commands)
-            commands.flush()
-        with suppress(EOFError, pickle.UnpicklingError):
+            # Wrapped, so that the thread that reads the pipe runs none of a user's world.
+            pickle.dump(pickle.dumps((self._job, task)), self._process.stdin)
+            self._process.stdin.flush()
+        compiling = False
+        while True:
+            kind, value = self._next_event(_COMPILING_PATIENCE if compiling else self._patience)
+            compiling = kind == "alive" and value and self._job.gpu is not None
+            if kind == "done":
+                return
+            if kind == "result":
+                yield value
+            elif kind == "failed":
+                raise TaskFailed(value)
+            elif kind == "refused":
+                raise SynthgenError(value)
+            elif kind == "ended":
+                raise TaskFailed(f"{self._printed()}\n{_describe_end(self._process.wait())}\n")
+
+    def _listen(self) -> None:
+        assert self._process.stdout
+        with self._process.stdout as events, suppress(EOFError, pickle.UnpicklingError):
             while True:
-                kind, message = pickle.load(events)
-                if kind == "done":
-                    return
-                if kind == "failed":
-                    raise TaskFailed(message)
-                if kind == "refused":
-                    raise SynthgenError(message)
-                on_view()
-        status = self._process.wait()
-        printed = self._log.read_text(errors="replace")[-20_000:]
-        raise TaskFailed(f"{printed}\nBlender ended with status {status}.\n")
+                self._events.put(pickle.load(events))
+        self._events.put(("ended", None))
+
+    def _next_event(self, patience: float) -> tuple[str, Any]:
+        # Counting ticks leaves out the time for which the whole job was suspended.
+        waited = 0.0
+        while waited < patience:
+            with suppress(Empty):
+                return self._events.get(timeout=_TICK)
+            waited += _TICK
+        self._process.send_signal(signal.SIGTERM)  # It prints where each thread stands.
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(2)
+        raise TaskFailed(
+            f"{self._printed()}\nBlender made no progress for {patience:g} s and was stopped. "
+            "If it was only slow, raise --patience.\n"
+        )
+
+    def _printed(self) -> str:
+        self._log.seek(max(self._log.seek(0, os.SEEK_END) - _LOG_BYTES, 0))
+        return self._log.read().decode(errors="replace")
 
     def kill(self) -> None:
         """Safe from any thread: a `run` that is under way ends with TaskFailed."""
+        if self._process.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                for child in psutil.Process(self._process.pid).children(recursive=True):
+                    child.kill()
         self._process.kill()
         self._process.wait()
+        shutil.rmtree(self._temporary, ignore_errors=True)
 
     def close(self) -> None:
         self.kill()
+        assert self._process.stdin
         with suppress(BrokenPipeError):
-            self._process.__exit__(None, None, None)
+            self._process.stdin.close()
+        self._log.close()
+        shutil.rmtree(self._job.scratch, ignore_errors=True)
+
+
+def _describe_end(status: int) -> str:
+    if status == _KILLED:
+        return "Blender was killed, most likely for want of memory. Try fewer --workers."
+    return f"Blender ended with status {status}."
+
+
+def last_words(log: object) -> str:
+    return " ".join([line.strip() for line in str(log).splitlines() if line.strip()][-2:])
