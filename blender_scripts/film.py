@@ -77,7 +77,7 @@ class Film:
         thumbnail = cv2.blur(self._cycles.sample(_METER_SAMPLES, self._probe_seed)[0], (3, 3))
         render.resolution_percentage = 100
         on_people = cv2.resize(people.view(np.uint8), thumbnail.shape[1::-1])
-        self.gain = meter(thumbnail, on_people, self._lighting)
+        self.gain = meter(thumbnail, on_people, self._lighting, self._camera.sensor.infrared)
 
     def expose(self, time: float, people: Array) -> Array:
         """(H, W, 3) radiance times the gain, for each frame in turn. `people` masks them."""

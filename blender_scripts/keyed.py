@@ -1,5 +1,6 @@
 """A shot as a .blend file that renders its pictures, with frame N keyed at Blender's frame N."""
 
+from dataclasses import replace
 from typing import Any
 
 import bpy
@@ -22,11 +23,13 @@ from .stage import Stage
 def save_blend(job: Job, task: SaveBlend) -> None:
     plan = plan_shot(job.config, task.index)
     scene = build_scene(job.config, plan)
+    # Its keys are a frame apart, and say nothing of what happens while a shutter is open.
+    scene = replace(scene, cameras=(replace(scene.cameras[0], exposure_time=0, readout_time=0),))
     stage, first, camera = Stage(scene), scene.at(scene.times[0]), scene.cameras[0]
     blender = stage.blender
     stage.show(first)
     film = load_films(job, plan.seed, scene, stage)[0]
-    film.meter(first.time, Tracer(scene).trace(first, camera)[0].body_parts > 0)
+    film.meter(first.time, Tracer(scene).trace(first, camera).maps.body_parts > 0)
     film.aim(first.time)
     _develop_in_blender(blender, film.gain)
     _key_frames(stage, scene)
@@ -60,13 +63,14 @@ def _develop_in_blender(blender: Any, gain: float) -> None:
 def _key_frames(stage: Stage, scene: Scene) -> None:
     bpy.context.preferences.edit.keyframe_new_interpolation_type = "CONSTANT"
     camera = scene.cameras[0]
+    shown = []
     for frame, time in enumerate(scene.times):
         snapshot = scene.at(time)
         stage.show(snapshot)
         stage.look_through(camera, time)
         moving = [] if camera.world_from_camera.is_constant else [stage.blender.camera]
-        for placed, objects in zip(snapshot.placed, stage.objects):
-            for item, mesh in objects:
+        for placed in snapshot.placed:
+            for item, mesh in stage.movers.get(placed.instance, ()):
                 if not placed.instance.world_from_object.is_constant:
                     moving.append(item)
                 if placed.vertices is not None:
@@ -74,8 +78,22 @@ def _key_frames(stage: Stage, scene: Scene) -> None:
         for item in moving:
             item.keyframe_insert("location", frame=frame)
             item.keyframe_insert("rotation_euler", frame=frame)
+        shown.append({placed.instance for placed in snapshot.placed})
+    for instance, objects in stage.movers.items():
+        for item, _ in objects:
+            _key_presence(item, [instance in instances for instances in shown])
+    stage.blender.render.fps = round(scene.frame_rate or 1)
+    stage.blender.render.fps_base = stage.blender.render.fps / (scene.frame_rate or 1)
     stage.blender.frame_start, stage.blender.frame_end = 0, len(scene.times) - 1
     stage.blender.frame_set(0)
+
+
+def _key_presence(item: Any, is_shown: list[bool]) -> None:
+    """Of one of a person's levels of detail."""
+    for frame, shown in enumerate([] if all(is_shown) else is_shown):
+        item.hide_render = item.hide_viewport = not shown
+        item.keyframe_insert("hide_render", frame=frame)
+        item.keyframe_insert("hide_viewport", frame=frame)
 
 
 def _key_shape(item: Any, vertices: Array, frame: int) -> None:

@@ -18,7 +18,7 @@ from .shading import add_node, new_image
 def add_lighting(scene: Any, lighting: Lighting) -> None:
     sky, backdrop = lighting.sky, lighting.backdrop
     picture = read_backdrop(backdrop.source) if backdrop else None
-    scene.world = _world(compose(sky, backdrop, picture))
+    scene.world = _world(compose(lighting, picture))
     scene.cycles.use_light_tree = False  # It only costs time under the sun alone.
     if (irradiance := sunlight(sky)).any():
         sun = _light(scene, "SUN", irradiance)

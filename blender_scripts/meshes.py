@@ -19,9 +19,13 @@ class Built:
     is_glass: bool
     vertices: Array  # which of the instance's vertices this mesh holds
 
-    def reshape(self, instance_vertices: Array) -> None:
+    def reshape(self, instance_vertices: Array, velocities: Array | None) -> None:
         positions = instance_vertices[self.vertices].astype(np.float32)
         self.data.attributes["position"].data.foreach_set("vector", positions.ravel())
+        if velocities is not None:
+            layers = self.data.attributes
+            layer = layers.get("velocity") or layers.new("velocity", "FLOAT_VECTOR", "POINT")
+            layer.data.foreach_set("vector", _flat(velocities[self.vertices], np.float32))
         self.data.update()
 
 

@@ -1,29 +1,32 @@
 """Rendering, labelling and storing one shot."""
 
 from collections.abc import Callable
-from typing import Any
+from pathlib import Path
 
+import bpy
+
+from synthgen.dataset.description import describe_shot
 from synthgen.dataset.layout import StoredDataset
 from synthgen.dataset.writer import ShotWriter
 from synthgen.farm.job import Job, RenderShot
-from synthgen.farm.plan import ShotPlan, plan_shot
+from synthgen.farm.plan import plan_shot
 from synthgen.farm.shots import build_scene
-from synthgen.labels.tracer import segment_ids
 from synthgen.labels.view import Labeller
 from synthgen.scene.scene import Scene
 from synthgen.seeds import Seed
-from synthgen.sensors.develop import develop
+from synthgen.sensors.capture import capture
+from synthgen.sensors.time_of_flight import measured_depth
 
 from .cycles import Cycles
 from .film import QUALITIES, Film
 from .stage import Stage
 
 
-def render_shot(job: Job, task: RenderShot, on_view: Callable[[], None]) -> None:
+def render_shot(job: Job, task: RenderShot, on_view: Callable[[int], None]) -> None:
     config = job.config
     plan = plan_shot(config, task.index)
     scene = build_scene(config, plan)
-    stage, labeller = Stage(scene), Labeller(scene)
+    stage, labeller = Stage(scene), Labeller(scene, config.varied(plan.factors), plan.seed)
     films = load_films(job, plan.seed, scene, stage)
     writer = ShotWriter(job.scratch / f"shot-{task.index}", config.image_format)
     for frame, time in enumerate(scene.times):
@@ -31,33 +34,22 @@ def render_shot(job: Job, task: RenderShot, on_view: Callable[[], None]) -> None
         stage.show(snapshot)
         for camera, film in zip(scene.cameras, films):
             labels = labeller.label(snapshot, camera)
-            writer.add_view(frame, develop(film.expose(time, labels.maps.body_parts > 0)), labels)
-            on_view()
-    writer.commit(_describe(plan, scene), StoredDataset(task.dataset).shot(task.index))
+            exposed = film.expose(time, labels.maps.body_parts > 0)
+            light, noise = (
+                (exposed, labels.maps.depth, camera, film.gain),
+                plan.seed.child(camera.name, frame),
+            )
+            picture, ranged = capture(*light, noise.stream("sensor")), None
+            if camera.sensor.time_of_flight:
+                ranged = measured_depth(*light, noise.stream("time of flight"))
+            writer.add_view(frame, picture, labels, ranged)
+            on_view(len(scene.times) * len(scene.cameras))
+    description = describe_shot(plan.index, plan.split, config.world.kind, scene)
+    writer.commit(description, StoredDataset(task.dataset).shot(task.index))
 
 
 def load_films(job: Job, seed: Seed, scene: Scene, stage: Stage) -> list[Film]:
     """One for each camera."""
-    cycles = Cycles(stage.blender, len(job.cores), job.scratch)
+    cycles = Cycles(stage.blender, len(job.cores), Path(bpy.app.tempdir))
     quality = QUALITIES[job.config.render.quality]
     return [Film(stage, cycles, camera, scene.lighting, quality, seed) for camera in scene.cameras]
-
-
-def _describe(plan: ShotPlan, scene: Scene) -> dict[str, Any]:
-    return {
-        "shot": plan.index,
-        "split": plan.split,
-        "frames": len(scene.times),
-        "frame_rate": scene.frame_rate,
-        "cameras": [camera.name for camera in scene.cameras],
-        "attributes": dict(scene.attributes),
-        "instances": [
-            {
-                "id": number,
-                "category_id": int(instance.category),
-                "attributes": dict(instance.attributes),
-            }
-            for number, instance in zip(segment_ids(scene), scene.instances)
-            if instance.category.is_thing
-        ],
-    }

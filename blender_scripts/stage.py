@@ -6,14 +6,16 @@ import bpy
 from mathutils import Matrix
 
 from synthgen.light.sky import airlight
-from synthgen.scene.scene import Scene, Snapshot
+from synthgen.scene.scene import Instance, Placed, Scene, Snapshot
 from synthgen.sensors.camera import Camera
 from synthgen.surfaces.colour import colour
+from synthgen.surfaces.materials import Part
 
 from .camera import aim_camera
 from .lights import add_lamp, add_lighting
 from .meshes import Built, build_meshes
 from .shading import Shaders
+from .shutter import Shutter
 
 _COLLECTIONS = (
     "objects",
@@ -35,24 +37,17 @@ class Stage:
         self.blender = bpy.context.scene
         add_lighting(self.blender, scene.lighting)
         self.blender.camera = self.link("camera", bpy.data.cameras.new("camera"))
-        # For each of the scene's instances, its Blender objects and their meshes.
-        self.objects: list[list[tuple[Any, Built]]] = []
         sky, haze = scene.lighting.sky, scene.lighting.haze
         veil = (haze.extinction, colour(airlight(sky, haze))) if haze else (0.0, (0.0, 0.0, 0.0))
-        self.shaders, prototypes = Shaders(*veil), {}
+        self.shaders = Shaders(*veil, infrared=any(c.sensor.infrared for c in scene.cameras))
+        self._shutter = Shutter(self.blender, scene)
+        self._prototypes: dict[tuple[Part, ...], list[Built]] = {}
+        # The Blender objects, with their meshes, of all that moves. A person has a set for each
+        # level of detail, and one of those is shown.
+        self.movers: dict[Instance, list[tuple[Any, Built]]] = {}
         for index, instance in enumerate(scene.instances):
-            name = instance.category.name.lower()
-            key = instance.parts if instance.shape is None else instance
-            if key not in prototypes:
-                prototypes[key] = build_meshes(name, instance.parts, self.shaders)
-            self.objects.append([(self.link(name, mesh.data), mesh) for mesh in prototypes[key]])
-            for item, mesh in self.objects[-1]:
-                item.matrix_world = Matrix(instance.world_from_object.values[0].matrix)
-                item.pass_index = index + 1
-                item["category_id"] = int(instance.category)
-                item.visible_shadow = item.visible_diffuse = item.visible_glossy = not mesh.is_glass
-            for lamp in instance.lamps:
-                add_lamp(self.blender, lamp).parent = self.objects[-1][0][0]
+            if instance.is_static:
+                self._add(index, instance)
 
     def link(self, name: str, data: Any) -> Any:
         item = bpy.data.objects.new(name, data)
@@ -61,12 +56,50 @@ class Stage:
 
     def show(self, snapshot: Snapshot) -> None:
         """Moves what moves. The rest is left untouched, so that Cycles keeps it."""
-        for placed, objects in zip(snapshot.placed, self.objects):
-            for item, mesh in objects:
-                if not placed.instance.world_from_object.is_constant:
-                    item.matrix_world = Matrix(placed.world_from_object.matrix)
-                if placed.vertices is not None:
-                    mesh.reshape(placed.vertices)
+        shown = {placed.instance for placed in snapshot.placed}
+        for index, placed in enumerate(snapshot.placed):
+            if not placed.instance.is_static:
+                if placed.instance not in self.movers:
+                    self.movers[placed.instance] = self._add(index, placed.instance)
+                self._move(placed)
+        for instance, objects in self.movers.items():
+            for item, _ in objects:
+                if item.hide_render == (instance in shown):
+                    item.hide_render = item.hide_viewport = instance not in shown
 
     def look_through(self, camera: Camera, time: float) -> None:
-        aim_camera(self.blender, camera, time)
+        def aim(instant: float) -> None:
+            aim_camera(self.blender, camera, instant)
+
+        self._shutter.follow(self.blender.camera, aim, time)
+
+    def _add(self, index: int, instance: Instance) -> list[tuple[Any, Built]]:
+        name = f"{instance.category.name.lower()} {index + 1}"
+        if instance.shape is not None:
+            meshes = build_meshes(name, instance.parts, self.shaders)
+        elif not (meshes := self._prototypes.get(instance.parts, [])):
+            meshes = self._prototypes[instance.parts] = build_meshes(
+                name, instance.parts, self.shaders
+            )
+        objects = [(self.link(name, mesh.data), mesh) for mesh in meshes]
+        for item, mesh in objects:
+            item.matrix_world = Matrix(instance.world_from_object.values[0].matrix)
+            item.pass_index = index + 1
+            item["category_id"] = int(instance.category)
+            if mesh.is_glass:
+                item.visible_shadow = item.visible_diffuse = item.visible_glossy = False
+        for lamp in instance.lamps:
+            add_lamp(self.blender, lamp).parent = objects[0][0]
+        return objects
+
+    def _move(self, placed: Placed) -> None:
+        track = placed.instance.world_from_object
+        for item, mesh in self.movers[placed.instance]:
+
+            def place(instant: float, item: Any = item) -> None:
+                item.matrix_world = Matrix(track.at(instant).matrix)
+
+            if not track.is_constant:
+                self._shutter.follow(item, place, placed.time)
+            if placed.vertices is not None:
+                mesh.reshape(placed.vertices, self._shutter.travel(placed))

@@ -61,9 +61,9 @@ def radiance(scene, samples, folder):
 
 def assert_rays_agree(scene, time, folder):
     depth, index = depth_and_index(scene, time, folder)
-    maps, _ = Tracer(scene).trace(scene.at(time), scene.cameras[0])
-    same_id = np.array([0, *segment_ids(scene)])[index] == maps.ids
-    same_depth = np.where(maps.ids > 0, np.abs(depth - maps.depth) < 0.001, depth > 1e3)
+    maps = Tracer(scene).trace(scene.at(time), scene.cameras[0]).maps
+    same_id = np.array(segment_ids(scene))[index - 1] == maps.ids
+    same_depth = np.where(np.isfinite(maps.depth), np.abs(depth - maps.depth) < 0.001, depth > 1e3)
     print(f"ids agree on {same_id.mean():.3%} of pixels, and depth on {same_depth.mean():.3%}")
     assert (same_id & same_depth).mean() >= 0.99
     assert (same_id & same_depth)[maps.ids == 1].mean() >= 0.99

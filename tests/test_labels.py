@@ -117,7 +117,7 @@ def test_three_thousand_instances_of_one_prototype_survive_the_disk(tmp_path):
         Image.open(io.BytesIO((shot.folder / view["files"]["panoptic"]).read_bytes())), int
     )
     ids = stored @ [1, 256, 65536]
-    assert set(np.unique(ids)) == set(range(3001))
+    assert set(np.unique(ids)) == set(range(1, 3002))  # the last is the sky
     assert [item["id"] for item in view["objects"]] == list(range(1, 3001))
 
 
@@ -127,6 +127,7 @@ def test_a_dressed_person_is_one_id_and_stuff_of_a_class_is_one_segment():
     assert [(s["id"], s["category_id"]) for s in labels.record["segments"]] == [
         (1, 1),
         (2, Category.WALL),
+        (4, Category.SKY),
     ]
 
 
@@ -135,7 +136,7 @@ def test_ids_last_across_cameras_and_absences_and_labels_are_of_their_own_instan
     poses = [Pose(here.pelvis + [x, 0, 0], here.rotations) for x in (0.5, 30, -0.5)]
     eyes = [NORTHWARDS, NORTHWARDS @ Transform.at([0.2, 0, 0])]
     cameras = tuple(Camera(str(n), LENS, Track.constant(eye)) for n, eye in enumerate(eyes))
-    scene = Scene((card(0, 9, 0, 99, 99), person(poses=poses)), cameras, NOON)
+    scene = Scene((card(0, 9, 0, 99, 99), person(poses=poses)), cameras, NOON, (0, 1, 2))
     labeller = Labeller(scene)
     views = [[labeller.label(scene.at(time), camera) for camera in cameras] for time in range(3)]
     assert [[[o["id"] for o in v.record["objects"]] for v in pair] for pair in views] == [
@@ -211,13 +212,13 @@ def test_a_thing_that_passes_the_camera_fills_its_side():
     along = Transform.at([1, 0, 0], np.array([[0.0, 0, 1], [1, 0, 0], [0, 1, 0]]))
     maps = label(replace(wall, world_from_object=Track.constant(along))).maps
     assert (maps.ids[:, 200:] == 1).all()
-    assert not maps.ids[:, :160].any()
+    assert (maps.ids[:, :160] != 1).all()
 
 
 def test_the_3d_box_holds_every_point_of_the_person_and_is_tight():
     scene = scene_of(person(turn=0.6), world_from_camera=Transform.looking([1, 0, 1], [0, 3, 0]))
     labels = Labeller(scene).label(scene.at(0), scene.cameras[0])
-    box, (rows, columns) = labels.record["objects"][0]["box_3d"], np.nonzero(labels.maps.ids)
+    box, (rows, columns) = labels.record["objects"][0]["box_3d"], np.nonzero(labels.maps.ids == 1)
     rays = np.column_stack([columns, rows, np.ones(len(rows))]) @ np.linalg.inv(LENS.matrix).T
     local = (rays * labels.maps.depth[rows, columns, None] - box["centre"]) @ box["camera_from_box"]
     assert (np.abs(local) <= np.array(box["size"]) / 2 + 1e-4).all()

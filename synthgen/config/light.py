@@ -7,10 +7,11 @@ from typing import Annotated, Any, TypeVar
 from dateutil import parser
 from pydantic import BeforeValidator, Field
 
-from synthgen.config.values import ExistingPath, Options, Range, within
+from synthgen.config.values import ExistingPath, Options, Range, Weights, among, within
 
 T = TypeVar("T", dt.date, dt.time)
 
+CONDITIONS = ("sun", "overcast", "dusk", "night")
 _FILLERS = dt.datetime(2001, 1, 1), dt.datetime(2002, 3, 3)
 
 
@@ -78,10 +79,13 @@ class LightOptions(Options):
     night: float = Field(0.2, ge=0, le=1)
     """The share of shots with the sun more than 6° below the horizon. It has no effect where
     the place, date and time leave no choice."""
+    condition: Annotated[Weights | None, among(CONDITIONS)] = None
+    """Takes the place of `night` and `overcast`. At dusk the sun is within 6° of the horizon. It
+    gives way where the place, date and time do not allow it."""
     overcast: Annotated[Range, within(0, 1)] = (0, 1)
     """0 is a clear sky, and 1 hides the sun."""
     backgrounds: ExistingPath | None = None
-    """A picture or a folder of them (JPEG, PNG, WebP, HDR, EXR) to see through the windows. One
-    twice as wide as high is a panorama. People in these pictures are not labelled."""
+    """A picture or a folder of them (JPEG, PNG, WebP, HDR, EXR) to see through a cabin's windows.
+    One twice as wide as high is a panorama. People in these pictures are not labelled."""
     exposure_bias_stops: Annotated[Range, within(-5, 5)] = (-0.3, 0.3)
     """Added to the automatic exposure."""

@@ -9,6 +9,7 @@ from synthgen.config.values import LISTED, ExistingPath, Options, Range, Weights
 
 ANCESTRIES = ("african", "asian", "european")
 SEASONS = ("summer", "mild", "winter")
+OUTFITS = ("any", "hi_vis", "bright", "dark", "camouflage")
 NAMED_PACKS = ("makehuman_system_assets",)  # in the manifest
 
 
@@ -58,6 +59,8 @@ class PeopleOptions(Options):
     season: Annotated[Weights | None, among(SEASONS)] = None
     """What people dress for; by default the world's season. It is drawn apart from `light`, so
     that light changes no label."""
+    outfit: Annotated[Weights, among(OUTFITS)] = Field({"any": 1})
+    """How easily generated people's clothes are seen. `any` is what people usually wear."""
     packs: Annotated[tuple[Pack, ...], LISTED] = ()
     """Folders or zips of MakeHuman assets, or `makehuman_system_assets` to download that pack."""
     packs_share: float = Field(0.5, ge=0, le=1)

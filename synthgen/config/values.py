@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -40,9 +40,21 @@ class Options(BaseModel):
     def _fold_keys(cls, section: Any) -> Any:
         if section is None:  # Every line under its heading is commented out.
             return {}
-        if isinstance(section, Mapping):
-            return {str(key).lower(): value for key, value in section.items()}
-        return section
+        return folded(section) if isinstance(section, Mapping) else section
+
+
+def folded(section: Any) -> dict[str, Any]:
+    """Its entries, with keys in lower case. Anything but a mapping has none."""
+    entries = section.items() if isinstance(section, Mapping) else ()
+    return {str(key).lower(): value for key, value in entries}
+
+
+def replaced(section: Any, keys: Sequence[str], value: Any) -> Any:
+    """Nested settings, with another value under these keys."""
+    if not keys:
+        return value
+    entries = folded(section)
+    return entries | {keys[0]: replaced(entries.get(keys[0]), keys[1:], value)}
 
 
 class Conflict(ValueError):
@@ -124,20 +136,22 @@ def among(names: Iterable[str] | None) -> BeforeValidator:
     return BeforeValidator(check)
 
 
-def locate(path: Any, info: ValidationInfo) -> Path:
+def locate(path: Any, context: Any) -> Path:
     """The absolute path of a file or folder that the config names, which must exist."""
     if not isinstance(path, str | Path) or not str(path):
         raise ValueError(f"{path!r} is not a path")
-    folder = (
-        info.context["folder"] if info.context and not isinstance(path, CommandLineText) else ""
-    )
+    folder = context["folder"] if context and not isinstance(path, CommandLineText) else ""
     found = (Path(folder) / os.path.expanduser(path)).absolute()  # noqa: PTH111 (Path's can raise)
     if not os.path.exists(found):  # noqa: PTH110 (Path.exists raises for an overlong name)
         raise ValueError(f"{found} does not exist")
     return found
 
 
-ExistingPath = Annotated[Path, BeforeValidator(locate)]
+def _located(path: Any, info: ValidationInfo) -> Path:
+    return locate(path, info.context)
+
+
+ExistingPath = Annotated[Path, BeforeValidator(_located)]
 
 
 def draw(rng: "Generator", span: Range) -> float:

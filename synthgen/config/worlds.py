@@ -1,14 +1,15 @@
 """Which options the `world` section has, by its `kind`."""
 
-from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationInfo
 
 from synthgen.config.cabin import CabinOptions
 from synthgen.config.orchard import OrchardOptions
+from synthgen.config.own_world import OwnWorld, load_world, options_in
 from synthgen.config.street import StreetOptions
-from synthgen.config.values import Conflict, WorldOptions
+from synthgen.config.values import Conflict, WorldOptions, folded, locate
 from synthgen.errors import suggest
 
 BUILT_IN: dict[str, type[WorldOptions]] = {
@@ -18,15 +19,40 @@ BUILT_IN: dict[str, type[WorldOptions]] = {
 }
 
 
-def options_of(section: Any) -> type[WorldOptions]:
-    entries = section.items() if isinstance(section, Mapping) else ()
-    kind = next((str(value) for key, value in entries if str(key).lower() == "kind"), "cabin")
-    if kind.lower() not in BUILT_IN:
-        raise Conflict(("world", "kind"), f"{kind!r} is not known. {suggest(kind, BUILT_IN)}")
-    return BUILT_IN[kind.lower()]
+def options_of(section: Any, context: Any) -> type[WorldOptions]:
+    kind = _kind(section)
+    return BUILT_IN.get(kind.lower()) or options_in(load_world(_source(kind, context)))
 
 
 def read_world(section: Any, info: ValidationInfo) -> WorldOptions:
     if isinstance(section, WorldOptions):
         return section
-    return options_of(section).model_validate(section, context=info.context)
+    kind = _kind(section)
+    options = options_of(section, info.context).model_validate(section, context=info.context)
+    if kind.lower() in BUILT_IN:
+        return options
+    source = _source(kind, info.context)
+    name = source.stem if isinstance(source, Path) else source
+    context = info.context and {"folder": Path(info.context["folder"]).absolute()}
+    return OwnWorld(kind=name, source=source, settings=folded(section), context=context)
+
+
+def _kind(section: Any) -> str:
+    kind = folded(section).get("kind", "cabin")
+    return kind if isinstance(kind, str) else str(kind)
+
+
+def _source(kind: str, context: Any) -> Path | str:
+    """A .py file, or an import path, which a dot tells from a misspelt name."""
+    try:
+        if kind.lower().endswith(".py"):
+            return locate(kind, context)
+    except ValueError as error:
+        raise Conflict(("world", "kind"), str(error)) from None
+    if "." in kind:
+        return str(kind)
+    raise Conflict(
+        ("world", "kind"),
+        f"{kind!r} is not known. {suggest(kind, BUILT_IN)} A world of your own is named by its "
+        ".py file, or as package.module",
+    )

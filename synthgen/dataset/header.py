@@ -1,14 +1,17 @@
 """dataset.json: what decides a dataset's content, and the names that its numbers stand for."""
 
 import hashlib
-from collections.abc import Iterator
+import json
+from collections.abc import Iterator, Mapping
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
+from pydantic_core import to_jsonable_python
 
 from synthgen.assets.cache import sha256
+from synthgen.config.own_world import OwnWorld
 from synthgen.config.schema import Config
 from synthgen.dataset.layout import FORMAT_VERSION, HEADER_FILE, WORK_FOLDER, StoredDataset, to_json
 from synthgen.errors import SynthgenError
@@ -18,17 +21,23 @@ from synthgen.people.skeleton import PARENT_OF
 from synthgen.scene.taxonomy import Category
 
 
-def make_header(config: Config, people_digest: str) -> dict[str, Any]:
-    """Users' files count by their content, so that a project can be moved and no path leaks."""
+def make_header(config: Config, digests: Mapping[str, str | None]) -> dict[str, Any]:
+    """Users' files count by their content, so that a project can be moved and no path leaks.
+
+    `digests` stand for the files that are baked, which may draw on others.
+    """
     left_out: Any = {
         "shots": True,
         "export": True,
-        "light": {"backgrounds"},
-        "people": {"packs", "models"},
+        "people": {"packs", "models", "motions"},
+        "camera": {"calibration"},
     }
-    recipe = dict(_flattened(config.model_dump(mode="json", exclude=left_out))) | {
-        "light.backgrounds": _pictures_digest(config.light.backgrounds),
-        "people.packs and people.models": people_digest or None,
+    settings = config.model_dump(exclude=left_out)
+    if isinstance(config.world, OwnWorld):
+        code = Path(str(config.world.module.__file__))
+        settings["world"] = config.world.options.model_dump() | {"code": code}
+    recipe = json.loads(json.dumps(dict(_flattened(settings)), default=_content)) | {
+        **{name: digest or None for name, digest in digests.items()},
         "Blender's version": version("bpy"),
         "synthgen's version": version("synthgen"),
     }
@@ -53,10 +62,11 @@ def _flattened(settings: dict[str, Any]) -> Iterator[tuple[str, Any]]:
             yield key, value
 
 
-def _pictures_digest(source: Path | None) -> str | None:
-    if source is None:
-        return None
-    return hashlib.sha256("".join(map(sha256, list_pictures(source))).encode()).hexdigest()
+def _content(value: Any) -> Any:
+    if not isinstance(value, Path):
+        return to_jsonable_python(value)
+    files = list_pictures(value) if value.is_dir() else [value]
+    return hashlib.sha256("".join(map(sha256, files)).encode()).hexdigest()
 
 
 def open_dataset(root: Path, header: dict[str, Any]) -> StoredDataset:
@@ -74,6 +84,11 @@ def open_dataset(root: Path, header: dict[str, Any]) -> StoredDataset:
         if not (root / HEADER_FILE).exists():
             (work / HEADER_FILE).write_text(to_json(header, indent=1))
             (work / HEADER_FILE).replace(root / HEADER_FILE)
+    require_same_recipe(dataset, header)
+    return dataset
+
+
+def require_same_recipe(dataset: StoredDataset, header: dict[str, Any]) -> None:
     stored, wanted = dataset.header()["recipe"], header["recipe"]
     changes = [
         f"  {key}: was {to_json(stored.get(key))}, is now {to_json(wanted.get(key))}"
@@ -84,10 +99,9 @@ def open_dataset(root: Path, header: dict[str, Any]) -> StoredDataset:
         raise SynthgenError(
             "\n".join(
                 [
-                    f"{root} was rendered with other settings:",
+                    f"{dataset.root} was rendered with other settings:",
                     *changes,
                     "Restore them, or choose another --out.",
                 ]
             )
         )
-    return dataset

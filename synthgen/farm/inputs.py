@@ -8,7 +8,8 @@ from synthgen.farm.machine import require_blender
 from synthgen.light.backdrops import check_picture, list_pictures
 from synthgen.people import person
 from synthgen.people.makehuman import makehuman
-from synthgen.worlds.catalogue import world_module
+from synthgen.sensors import calibration
+from synthgen.worlds.catalogue import find_world
 
 
 def prepare(config: Config) -> dict[str, Any]:
@@ -18,7 +19,10 @@ def prepare(config: Config) -> dict[str, Any]:
         for picture in list_pictures(config.light.backgrounds):
             check_picture(picture)
     makehuman()
-    people_digest = person.prepare(config.people)
-    if prepare_world := getattr(world_module(config.world), "prepare", None):
-        prepare_world(config)
-    return make_header(config, people_digest)
+    digests = {
+        "people.packs and people.models": person.prepare(config.people),
+        "camera.calibration": calibration.prepare(config.camera),
+    }
+    if prepare_world := getattr(find_world(config.world)[0], "prepare", None):
+        digests["the world's files"] = prepare_world(config)
+    return make_header(config, digests)

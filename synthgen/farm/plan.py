@@ -1,10 +1,11 @@
-"""Which split and person each shot gets. Neither depends on how many shots there are."""
+"""Which split, people and factors each shot gets. None depends on how many shots there are."""
 
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import count
+from typing import Any
 
 from synthgen.config.schema import Config
 from synthgen.seeds import Seed
@@ -18,6 +19,7 @@ class ShotPlan:
     turn: int  # how many earlier shots its split has
     places: range  # its split's run of the pool
     pool: int
+    factors: Mapping[str, Any]  # its value for each key of the matrix
 
     def identity(self, number: int) -> int:
         """The pool's index of this shot's person of that number. All are of its split."""
@@ -32,7 +34,22 @@ def plan_shot(config: Config, index: int) -> ShotPlan:
     split, turn = _deal(shares, index)
     pool = config.people.identities
     seed = Seed(config.seed).child("shot", index)
-    return ShotPlan(index, split, seed, turn, _people(shares, pool)[split], pool)
+    factors = _factors(config, split, turn)
+    return ShotPlan(index, split, seed, turn, _people(shares, pool)[split], pool, factors)
+
+
+def _factors(config: Config, split: str, turn: int) -> dict[str, Any]:
+    """Each round has every combination once, and every factor changes from shot to shot in it.
+
+    Rounds start at random, so that no value keeps in step with the people, who also take turns.
+    """
+    lap, cell = divmod(turn, math.prod(map(len, config.matrix.values())))
+    rng, factors, skew = Seed(config.seed).stream("matrix", split, lap), {}, 0
+    for key, levels in sorted(config.matrix.items(), key=lambda factor: -len(factor[1])):
+        cell, digit = divmod(cell, len(levels))
+        skew += digit
+        factors[key] = levels[rng.permutation(len(levels))[skew % len(levels)]]
+    return factors
 
 
 def _scattered(place: int, pool: int) -> int:

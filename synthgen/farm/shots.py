@@ -1,16 +1,19 @@
 """From a shot's plan to its Scene."""
 
+import json
 from dataclasses import replace
 
 from synthgen.config.schema import Config
 from synthgen.farm.plan import ShotPlan
 from synthgen.light.daylight import sample_daylight
+from synthgen.scene.equipment import equip
 from synthgen.scene.scene import Scene
-from synthgen.worlds.catalogue import world_module
+from synthgen.worlds.catalogue import find_world
 from synthgen.worlds.contract import Supplies
 
 
 def supplies_for(config: Config, plan: ShotPlan) -> Supplies:
+    config = config.varied(plan.factors)
     return Supplies(
         config, plan.seed, plan.identity, sample_daylight(plan.seed.child("light"), config.light)
     )
@@ -18,11 +21,20 @@ def supplies_for(config: Config, plan: ShotPlan) -> Supplies:
 
 def build_scene(config: Config, plan: ShotPlan) -> Scene:
     supplies = supplies_for(config, plan)
-    scene = world_module(config.world).build(config.world, plan.seed.child("world"), supplies)
-    backdrop = scene.lighting.backdrop
-    light = {
-        **supplies.daylight.attributes,
+    module, options = find_world(supplies.config.world)
+    scene = module.build(options, plan.seed.child("world"), supplies)
+    backdrop, haze, daylight = scene.lighting.backdrop, scene.lighting.haze, supplies.daylight
+    attributes = {
+        **scene.attributes,
+        **daylight.attributes,
         "background": backdrop.name if backdrop else None,
+        "visibility": haze.visibility if haze else None,
         "exposure_bias_stops": scene.lighting.exposure_bias_stops,
+        **{
+            key: json.dumps(value) if isinstance(value, list | dict) else value
+            for key, value in plan.factors.items()
+        },
     }
-    return replace(scene, attributes={**scene.attributes, **light})
+    origin_deg = daylight.latitude, daylight.longitude
+    scene = replace(scene, attributes=attributes, origin_deg=origin_deg)
+    return equip(scene, plan.seed, supplies.config.camera)

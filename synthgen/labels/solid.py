@@ -1,15 +1,18 @@
 """Parts as label rays see them: glass is not there, and a cut-out has holes."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.spatial import ConvexHull
 
 from synthgen.geometry.mesh import Mesh
 from synthgen.geometry.rays import Bvh, Hits
 from synthgen.geometry.vectors import Array
-from synthgen.surfaces.materials import Glass, Part, triangles
+from synthgen.surfaces.materials import Glass, Part, mean_albedo, triangles
 
+_FEW_VERTICES = 200
 _MAX_HOLES = 32  # in a row; the renderer's limit too
 _STEP_PAST = 1e-5  # of the distance to a hole
 
@@ -18,13 +21,9 @@ class Solid:
     """Faces and vertices are numbered through all the parts, in order."""
 
     def __init__(self, parts: Sequence[Part], vertices: Array | None = None) -> None:
-        whole = triangles(parts)
-        sizes = [len(part.mesh.faces) for part in parts]
-        self.vertices = whole.vertices if vertices is None else vertices
-        self._opaque = np.flatnonzero(
-            np.repeat([not isinstance(p.material, Glass) for p in parts], sizes)
-        )
-        self._bvh = Bvh(Mesh(self.vertices, whole.faces[self._opaque]))
+        self._parts, whole = parts, triangles(parts)
+        self._sizes = sizes = [len(part.mesh.faces) for part in parts]
+        self.mesh = whole if vertices is None else whole.with_vertices(vertices)
         self._cutouts = [
             (start, part.mesh.uv, texture)
             for start, part in zip(np.cumsum([0, *sizes]), parts)
@@ -33,6 +32,35 @@ class Solid:
             and texture.has_holes
             and part.mesh.uv is not None
         ]
+
+    @cached_property
+    def bounds(self) -> Array:
+        """(2, 3): the lowest and the highest corner."""
+        axes = np.ascontiguousarray(self.mesh.vertices.T)
+        return np.array([axes.min(axis=1), axes.max(axis=1)])
+
+    @cached_property
+    def hull(self) -> Array:
+        """The vertices that can lie on its outline."""
+        vertices = self.mesh.vertices
+        if len(vertices) <= _FEW_VERTICES:
+            return vertices
+        return vertices[ConvexHull(vertices, qhull_options="QJ").vertices]
+
+    @cached_property
+    def albedos(self) -> Array:
+        """(F,): the mean of each face's part."""
+        return np.repeat([mean_albedo(part) for part in self._parts], self._sizes)
+
+    @cached_property
+    def _opaque(self) -> Array:
+        """The numbers of those faces, then -1, which a miss selects."""
+        is_opaque = [not isinstance(part.material, Glass) for part in self._parts]
+        return np.append(np.flatnonzero(np.repeat(is_opaque, self._sizes)), -1)
+
+    @cached_property
+    def _bvh(self) -> Bvh:
+        return Bvh(Mesh(self.mesh.vertices, self.mesh.faces[self._opaque[:-1]]))
 
     def cast(self, origins: ArrayLike, directions: Array) -> Hits:
         hits = self._cast(origins, directions)
@@ -53,7 +81,7 @@ class Solid:
 
     def _cast(self, origins: ArrayLike, directions: Array) -> Hits:
         hits = self._bvh.cast(origins, directions)
-        return Hits(hits.distance, np.append(self._opaque, -1)[hits.face], hits.barycentric)
+        return Hits(hits.distance, self._opaque[hits.face], hits.barycentric)
 
     def _is_hole(self, hits: Hits) -> Array:
         holes = np.zeros(len(hits.face), bool)

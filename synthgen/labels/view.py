@@ -1,135 +1,101 @@
 """Every label of one camera's view of one frame. docs/dataset.md describes the record."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
-from pycocotools import mask as rle
-from scipy import ndimage
 
-from synthgen.geometry.transform import Transform
+from synthgen.config.schema import Config
 from synthgen.geometry.vectors import Array
-from synthgen.labels.joints import OUTSIDE, visibility
-from synthgen.labels.tracer import Maps, Sighting, Tracer, segment_ids
-from synthgen.scene.scene import Performance, Scene, Snapshot
+from synthgen.labels.flow import forward_flow
+from synthgen.labels.lidar import Lidar
+from synthgen.labels.navigation import Navigator
+from synthgen.labels.numbers import METRE_DIGITS, rounded
+from synthgen.labels.objects import in_view, object_record
+from synthgen.labels.tracer import Maps, Tracer
+from synthgen.labels.viewpoint import Viewpoint
+from synthgen.scene.scene import Scene, Snapshot, rig_of
+from synthgen.scene.taxonomy import Category
+from synthgen.seeds import Seed
 from synthgen.sensors.camera import Camera
-from synthgen.sensors.lens import Lens
 
-_PIXEL_DIGITS, _METRE_DIGITS = 3, 7
+_DEFAULTS, _UNSEEDED = Config(), Seed(0)
 
 
 @dataclass(frozen=True, eq=False)
 class ViewLabels:
     maps: Maps
     record: dict[str, Any]
+    disparity: Array | None = None  # (H, W) pixels; 0 where nothing is hit
+    flow: Array | None = None  # (H, W, 2) pixels; NaN where there is none
+    points: Array | None = None  # the frame's LiDAR scan
 
 
 class Labeller:
-    def __init__(self, scene: Scene) -> None:
-        self._scene, self._tracer = scene, Tracer(scene)
-        self._categories = {n: int(i.category) for n, i in zip(segment_ids(scene), scene.instances)}
+    """`config` asks for flow, LiDAR and navigation sensors, and `seed` gives their noise."""
+
+    def __init__(self, scene: Scene, config: Config = _DEFAULTS, seed: Seed = _UNSEEDED) -> None:
+        self._scene, self._config, self._seed = scene, config, seed
+        self._tracer, rig = Tracer(scene), rig_of(scene)
+        categories = [*(instance.category for instance in scene.instances), Category.SKY]
+        self._categories = dict(zip(self._tracer.ids.tolist(), map(int, categories)))
+        self._lidar = (
+            None if config.lidar.model == "none" else Lidar(config.lidar, rig, self._tracer)
+        )
+        self._navigator = Navigator(
+            rig.world_from_rig, scene.origin_deg, scene.frame_rate, config.navigation, seed
+        )
+        self._scanned: tuple[Snapshot, Array] | None = None
 
     def label(self, snapshot: Snapshot, camera: Camera) -> ViewLabels:
-        maps, sightings = self._tracer.trace(snapshot, camera)
-        camera_from_world, lens = camera.world_from_camera.at(snapshot.time).inverse(), camera.lens
-        segments = self._segments(maps.ids)
-        objects = []
-        for sighting in sightings:
-            camera_from_object = camera_from_world @ sighting.placed.world_from_object
-            record = _object(sighting, segments.get(sighting.id), camera_from_object, maps)
-            if isinstance(performance := sighting.placed.instance.shape, Performance):
-                record |= _person(
-                    performance, snapshot.time, sighting.id, camera_from_object, lens, maps
-                )
-            objects.append(record)
-        return ViewLabels(
-            maps,
-            {
-                "time": snapshot.time,
-                "width": lens.resolution[0],
-                "height": lens.resolution[1],
-                "camera": {
-                    "name": camera.name,
-                    "model": lens.model,
-                    "K": lens.matrix.tolist(),
-                    "distortion": list(lens.distortion),
-                    "camera_from_world": _rounded(camera_from_world.matrix, 10),
-                },
-                "depth_kind": lens.depth_kind,
-                "attributes": dict(self._scene.frame_attributes.at(snapshot.time)),
-                "segments": list(segments.values()),
-                "objects": objects,
-            },
-        )
-
-    def _segments(self, ids: Array) -> dict[int, dict[str, Any]]:
-        areas = np.bincount(ids.ravel())
-        return {
-            number: {
-                "id": number,
-                "category_id": self._categories[number],
-                "area": int(areas[number]),
-                "bbox": [
-                    at[1].start,
-                    at[0].start,
-                    at[1].stop - at[1].start,
-                    at[0].stop - at[0].start,
-                ],
-            }
-            for number, at in enumerate(ndimage.find_objects(ids), 1)
-            if at
+        trace, lens, time = self._tracer.trace(snapshot, camera), camera.lens, snapshot.time
+        frame, view = self._scene.times.index(time), trace.viewpoint
+        record: dict[str, Any] = {
+            "time": time,
+            "width": lens.resolution[0],
+            "height": lens.resolution[1],
+            "camera": self._camera(view),
+            "depth_kind": lens.depth_kind,
+            "rig": self._navigator.record(time) if self._scene.rig else None,
+            "lidar": None,
+            "attributes": in_view(self._scene.frame_attributes.at(time), view.camera_from_world),
+            "segments": [
+                {"id": n, "category_id": self._categories[n], "area": mask.area, "bbox": mask.bbox}
+                for n, mask in trace.masks.items()
+            ],
+            "objects": [object_record(sighting, trace) for sighting in trace.sightings],
         }
+        disparity = flow = points = None
+        if camera.stereo:
+            disparity = lens.matrix[0, 0] * camera.stereo.baseline / trace.maps.depth
+        if self._config.labels.flow and frame + 1 < len(self._scene.times):
+            flow = forward_flow(trace, snapshot, self._tracer.caster, self._scene.times[frame + 1])
+        if self._lidar:
+            points = self._scan(self._lidar, snapshot, frame)
+            lidar_from_world = self._lidar.world_from_lidar.at(time).inverse()
+            record["lidar"] = {"lidar_from_world": rounded(lidar_from_world.matrix, 10)}
+            counts = np.bincount(points["id"], minlength=len(self._tracer.ids))
+            for item in record["objects"]:
+                item["lidar_points"] = int(counts[item["id"]])
+        return ViewLabels(trace.maps, record, disparity, flow, points)
 
+    def _scan(self, lidar: Lidar, snapshot: Snapshot, frame: int) -> Array:
+        if self._scanned is None or self._scanned[0] is not snapshot:
+            self._scanned = snapshot, lidar.scan(snapshot, self._seed.stream("lidar", frame))
+        return self._scanned[1]
 
-def _object(
-    sighting: Sighting, segment: dict[str, Any] | None, camera_from_object: Transform, maps: Maps
-) -> dict[str, Any]:
-    left, top, right, bottom = sighting.box
-    low, high = sighting.vertices.min(axis=0), sighting.vertices.max(axis=0)
-    mask = rle.encode(np.asfortranarray(maps.ids == sighting.id).view(np.uint8))
-    area = segment["area"] if segment else 0
-    return {
-        "id": sighting.id,
-        "category_id": int(sighting.placed.instance.category),
-        "area": area,
-        "bbox": segment["bbox"] if segment else None,
-        "segmentation": {"size": mask["size"], "counts": mask["counts"].decode()},
-        "bbox_amodal": [left, top, right - left, bottom - top],
-        "visible_fraction": round(area / sighting.area, 4),
-        "truncation": round(sighting.truncation, 4),
-        "box_3d": {
-            "centre": _rounded(camera_from_object.apply((low + high) / 2), _METRE_DIGITS),
-            "size": _rounded(high - low, _METRE_DIGITS),
-            "camera_from_box": _rounded(camera_from_object.rotation, _METRE_DIGITS),
-        },
-    }
-
-
-def _person(
-    performance: Performance,
-    time: float,
-    number: int,
-    camera_from_object: Transform,
-    lens: Lens,
-    maps: Maps,
-) -> dict[str, Any]:
-    figure, pose = performance.figure, performance.poses.at(time)
-    points = camera_from_object.apply(figure.posed_keypoints(pose))
-    flags = visibility(points, figure.skeleton.at("head_top")[2], number, lens, maps)
-    pixels = np.where(flags[:, None] == OUTSIDE, 0, lens.project(points))
-    joints = camera_from_object.apply(figure.skeleton.joints(pose).positions)
-    return {
-        "keypoints": [
-            [*at, flag] for at, flag in zip(_rounded(pixels, _PIXEL_DIGITS), flags.tolist())
-        ],
-        "keypoints_3d": _rounded(points, _METRE_DIGITS),
-        "joints": [
-            None if np.isnan(at[0]) else at for at in _rounded(lens.project(joints), _PIXEL_DIGITS)
-        ],
-        "joints_3d": _rounded(joints, _METRE_DIGITS),
-    }
-
-
-def _rounded(values: ArrayLike, digits: int) -> Any:
-    return (np.round(np.asarray(values, float), digits) + 0.0).tolist()  # + 0.0 turns -0.0 into 0.0
+    def _camera(self, view: Viewpoint) -> dict[str, Any]:
+        camera, lens = view.camera, view.camera.lens
+        record = {
+            "name": camera.name,
+            "model": lens.model,
+            "K": lens.matrix.tolist(),
+            "distortion": list(lens.distortion),
+            "camera_from_world": rounded(view.camera_from_world.matrix, 10),
+            "stereo": asdict(camera.stereo) if camera.stereo else None,
+            "exposure_time": camera.exposure_time,
+            "readout_time": camera.readout_time,
+        }
+        if self._scene.frame_rate:
+            record["velocity"], record["angular_velocity"] = rounded(view.velocities, METRE_DIGITS)
+        return record

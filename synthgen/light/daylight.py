@@ -10,11 +10,13 @@ from astral import Observer
 from astral.sun import zenith_and_azimuth
 
 from synthgen.config.light import LightOptions
-from synthgen.config.values import draw
+from synthgen.config.values import draw, pick
 from synthgen.light.lighting import Sky
 from synthgen.seeds import Seed
 
 _NIGHT_BELOW_DEG = -6  # the end of civil twilight
+_SHADOWLESS = 0.6
+_COVER = {"sun": (0.0, 0.3), "overcast": (0.85, 1.0)}
 _DAYS_TRIED, _TIMES_TRIED = 40, 25
 _DAY_SECONDS = 86_400
 
@@ -38,9 +40,18 @@ class Daylight:
         return bool(np.degrees(self.sky.sun_elevation) < _NIGHT_BELOW_DEG)
 
     @property
+    def condition(self) -> str:
+        if self.is_night:
+            return "night"
+        if np.degrees(self.sky.sun_elevation) < -_NIGHT_BELOW_DEG:
+            return "dusk"
+        return "overcast" if self.overcast > _SHADOWLESS else "sun"
+
+    @property
     def attributes(self) -> dict[str, Any]:
         return {
             "night": self.is_night,
+            "light": self.condition,
             "latitude": self.latitude,
             "longitude": self.longitude,
             "local_time": self.moment.isoformat(),
@@ -54,8 +65,10 @@ class Daylight:
 def sample_daylight(seed: Seed, options: LightOptions) -> Daylight:
     place, weather, clock = (seed.stream(name) for name in ("place", "weather", "clock"))
     turbidity = float(weather.uniform(2.2, 4.5))
+    wanted = options.condition and pick(seed.stream("condition"), options.condition)
+    cover = _COVER.get(wanted or "", options.overcast)
     # Skies are more often nearly clear or nearly covered than in between.
-    overcast = float(np.interp(weather.beta(0.45, 0.8), [0, 1], options.overcast))
+    overcast = float(np.interp(weather.beta(0.45, 0.8), [0, 1], cover))
     wants_night = seed.stream("night").random() < options.night
     start, end = (3600 * time.hour + 60 * time.minute + time.second for time in options.time)
     for _ in range(_DAYS_TRIED):
@@ -64,7 +77,7 @@ def sample_daylight(seed: Seed, options: LightOptions) -> Daylight:
             second = (start + int(clock.integers((end - start) % _DAY_SECONDS + 1))) % _DAY_SECONDS
             moment = midnight + dt.timedelta(seconds=second)
             daylight = Daylight(latitude, longitude, moment, turbidity, overcast)
-            if daylight.is_night == wants_night:
+            if daylight.condition == wanted if wanted else daylight.is_night == wants_night:
                 return daylight
     return daylight
 

@@ -9,11 +9,12 @@ import cv2
 import numpy as np
 
 from synthgen.geometry.vectors import Array, lerp, smoothstep
-from synthgen.light.lighting import Backdrop, Sky, compass_direction
+from synthgen.light.clouds import clouded, hazed
+from synthgen.light.lighting import Lighting, compass_direction
 from synthgen.light.sky import skylight, sunlight
 from synthgen.surfaces.colour import luminance
 
-_SKY_HEIGHT_PX = 64
+_SKY_HEIGHT_PX, _CLOUDS_HEIGHT_PX = 64, 768
 _LANDSCAPE_ALBEDO = 0.2
 _PHOTO_SPAN = np.pi / 2  # of azimuth: four copies, every other one mirrored, go right round
 _MAX_HEIGHT_PX = 1024
@@ -22,9 +23,9 @@ _LAMP_COLOURS = np.array(
 )
 
 
-def compose(sky: Sky, backdrop: Backdrop | None, picture: Array | None) -> Array:
+def compose(lighting: Lighting, picture: Array | None) -> Array:
     """(H, 2H, 3) radiance without the sun's disc. `picture` is the backdrop's, in linear RGB."""
-    directions = _directions(_SKY_HEIGHT_PX)
+    sky, backdrop, directions = lighting.sky, lighting.backdrop, _directions(_SKY_HEIGHT_PX)
     above = skylight(sky, directions).astype(np.float32)
     upward = np.maximum(directions[..., 2:], 0) * np.hypot(
         directions[..., :1], directions[..., 1:2]
@@ -33,7 +34,7 @@ def compose(sky: Sky, backdrop: Backdrop | None, picture: Array | None) -> Array
     irradiance += sunlight(sky) * max(np.sin(sky.sun_elevation), 0.25)
     ground = _LANDSCAPE_ALBEDO * irradiance / np.pi
     if backdrop is None or picture is None:
-        return np.where(directions[..., 2:] > 0, above, ground).astype(np.float32)
+        return _open_sky(lighting, above, ground)
 
     landscape = _relit(_wrapped(picture[:, ::-1] if backdrop.mirrored else picture), ground)
     height, width = landscape.shape[:2]
@@ -44,6 +45,17 @@ def compose(sky: Sky, backdrop: Backdrop | None, picture: Array | None) -> Array
     share_of_sky = smoothstep(np.radians(18), np.radians(40), _elevations(height))
     above = cv2.resize(above, (width, height))
     return lerp(landscape, above, share_of_sky.astype(np.float32)[:, None, None])
+
+
+def _open_sky(lighting: Lighting, clear: Array, ground: Array) -> Array:
+    height = _SKY_HEIGHT_PX if lighting.clouds_seed is None else _CLOUDS_HEIGHT_PX
+    upward = _directions(height)[: height // 2]
+    above = cv2.resize(clear, (2 * height, height))[: height // 2]
+    if lighting.clouds_seed is not None:
+        above = clouded(above, upward, lighting.sky, np.random.default_rng(lighting.clouds_seed))
+    if lighting.haze:
+        above = hazed(above, upward, lighting.sky, lighting.haze)
+    return np.vstack([above, np.broadcast_to(ground, above.shape)]).astype(np.float32)
 
 
 def _elevations(height: int) -> Array:

@@ -14,6 +14,7 @@ class Occasion:
 
     season: str  # one of config.people.SEASONS
     job: str  # "driver", "pedestrian" or "worker"
+    outfit: str = "any"  # one of config.people.OUTFITS
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,20 +1,26 @@
 """The Scene. Metres and seconds; x is east, y north and z up."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
+
+import numpy as np
 
 from synthgen.geometry.track import Track
 from synthgen.geometry.transform import IDENTITY, Transform
-from synthgen.geometry.vectors import Array
+from synthgen.geometry.vectors import Array, X, Y, Z
 from synthgen.light.lighting import Lamp, Lighting
+from synthgen.people.coarse import coarse_figure
 from synthgen.people.figure import Figure
 from synthgen.people.skeleton import Pose
+from synthgen.scene.detail import finest_detail
 from synthgen.scene.taxonomy import Category
 from synthgen.sensors.camera import Camera
 from synthgen.surfaces.materials import Part
 
 AT_ORIGIN = Track.constant(IDENTITY)
+SOON = 0.004  # less than the time between frames at any rate
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +54,10 @@ class Instance:
     def is_static(self) -> bool:
         return self.shape is None and self.world_from_object.is_constant
 
+    def at(self, time: float) -> "Placed":
+        vertices = None if self.shape is None else self.shape.at(time)
+        return Placed(self, time, self.world_from_object.at(time), vertices)
+
 
 @dataclass(frozen=True, eq=False)
 class Rig:
@@ -62,8 +72,14 @@ class Placed:
     """An instance at one instant."""
 
     instance: Instance
+    time: float
     world_from_object: Transform
     vertices: Array | None  # in the object's frame; None if it is rigid
+
+    @cached_property
+    def soon(self) -> "Placed":
+        """`SOON` later, from which follows how fast each part of it moves."""
+        return self.instance.at(self.time + SOON)
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,16 +98,30 @@ class Scene:
     attributes: Mapping[str, Any] = field(default_factory=dict)
     frame_attributes: Track[Mapping[str, Any]] = field(default_factory=lambda: Track.constant({}))
     rig: Rig | None = None
+    origin_deg: tuple[float, float] = (0.0, 0.0)  # the latitude and longitude of its origin
 
     def at(self, time: float) -> Snapshot:
-        return Snapshot(
-            time,
-            tuple(
-                Placed(
-                    instance,
-                    instance.world_from_object.at(time),
-                    None if instance.shape is None else instance.shape.at(time),
-                )
-                for instance in self.instances
-            ),
-        )
+        """Far people have fewer triangles, in the picture and the labels alike."""
+        return Snapshot(time, tuple(self._as_seen(item, time).at(time) for item in self.instances))
+
+    def _as_seen(self, instance: Instance, time: float) -> Instance:
+        if not isinstance(instance.shape, Performance):
+            return instance
+        pelvis = instance.world_from_object.at(time).apply(instance.shape.poses.at(time).pelvis)
+        cell = finest_detail(pelvis, self.cameras, time)
+        if cell and (instance, cell) not in self._coarse:
+            figure = coarse_figure(instance.shape.figure, cell)
+            shape = Performance(figure, instance.shape.poses)
+            self._coarse[instance, cell] = replace(instance, parts=figure.parts, shape=shape)
+        return self._coarse.get((instance, cell), instance)
+
+    @cached_property
+    def _coarse(self) -> dict[tuple[Instance, float], Instance]:
+        return {}
+
+
+def rig_of(scene: Scene) -> Rig:
+    """Its own, or else its first camera."""
+    camera_from_rig = Transform(np.column_stack([Z, -X, -Y]))
+    mounted = scene.cameras[0].world_from_camera.map(lambda pose: pose @ camera_from_rig)
+    return scene.rig or Rig(mounted, np.zeros(3))

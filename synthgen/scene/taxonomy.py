@@ -66,3 +66,13 @@ class Category(IntEnum):
     @property
     def is_thing(self) -> bool:
         return self < Category.SKY
+
+    @property
+    def is_road_user(self) -> bool:
+        """A person, an animal or a vehicle."""
+        return self < Category.TREE
+
+    @property
+    def is_fixture(self) -> bool:
+        """A thing that belongs to the place, such as a tree or a pole."""
+        return Category.TREE <= self < Category.BAG

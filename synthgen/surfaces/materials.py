@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TypeAlias
 
+import numpy as np
+
 from synthgen.geometry.mesh import Mesh, join
-from synthgen.surfaces.colour import WHITE, Colour
+from synthgen.surfaces.colour import WHITE, Colour, luminance
 from synthgen.surfaces.texture import Texture
 
 
@@ -111,6 +113,16 @@ Material: TypeAlias = Opaque | Display | Glass
 class Part:
     mesh: Mesh
     material: Material
+
+
+def mean_albedo(part: Part) -> float:
+    """Its luminance. Glass and screens reflect next to nothing."""
+    material, tint = part.material, part.mesh.tint
+    if not isinstance(material, Opaque):
+        return 0.04
+    painted = material.texture.mean if material.texture else 1
+    tinted = 1 if tint is None else tint.mean(axis=0)
+    return float(luminance(np.multiply(material.colour, painted) * tinted))
 
 
 def triangles(parts: Iterable[Part]) -> Mesh:

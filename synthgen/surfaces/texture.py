@@ -7,7 +7,7 @@ import numpy as np
 from scipy import fft, ndimage
 
 from synthgen.geometry.vectors import Array
-from synthgen.surfaces.colour import encode_srgb
+from synthgen.surfaces.colour import decode_srgb, encode_srgb
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +30,11 @@ class Texture:
     @cached_property
     def has_holes(self) -> bool:
         return self.pixels.shape[2] == 4 and bool(self.pixels[..., 3].min() < 128)
+
+    @cached_property
+    def mean(self) -> Array:
+        """Linear RGB."""
+        return decode_srgb(self.pixels[::4, ::4, :3]).mean(axis=(0, 1))
 
     def is_hole(self, uv: Array) -> Array:
         """(N,) for (N, 2) coordinates, interpolated as the renderer does."""

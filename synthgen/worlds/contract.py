@@ -68,11 +68,12 @@ class Supplies:
     ) -> Figure:
         """The shot's person of that number, counted from 0. `age` is for a child among adults."""
         identity, options = self.identity(number), self.config.people
+        clothes = self.seed.child("clothes", number)
         figure = build_person(
             Seed(self.config.seed).child("person", identity),
-            self.seed.child("clothes", number),
+            clothes,
             options.model_copy(update={"age": age, "height": None}) if age else options,
-            Occasion(self.season(season), job),
+            Occasion(self.season(season), job, pick(clothes.stream("outfit"), options.outfit)),
         )
         return replace(figure, attributes={"identity": identity, **figure.attributes})
 

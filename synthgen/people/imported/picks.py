@@ -70,7 +70,7 @@ def sample_picks(
         clothes.stream("pack", "clothes"),
         worn("outfit") + worn("top"),
         worn("bottom"),
-        share,
+        share * (occasion.outfit == "any"),
         occasion,
     )
     dressed = Picks(clothes=outfit)

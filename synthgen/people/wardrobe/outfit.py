@@ -8,6 +8,7 @@ from synthgen.people.attire import Occasion
 from synthgen.people.traits import Traits
 from synthgen.people.wardrobe.catalogue import BOTTOMS, TOPS, sample_accessory
 from synthgen.people.wardrobe.garments import Accessory, Bottom, Top
+from synthgen.people.wardrobe.textiles import sample_textile
 from synthgen.seeds import Seed
 from synthgen.surfaces.colour import to_hex
 
@@ -72,6 +73,19 @@ _LEANINGS: Mapping[str, Mapping[str, float]] = {
         **{"dress": 0, "skirt": 0, "blazer": 0, "long_coat": 0, "bag": 0, "backpack": 0.1},
     },
 }
+_PLAIN_CLOTHES = {"hi_vis_vest": 0}
+_OUTFIT_LEANINGS: Mapping[str, Mapping[str, float]] = {
+    "hi_vis": {"hoodie": 0, "dress": 0},
+    "bright": _PLAIN_CLOTHES,
+    "dark": _PLAIN_CLOTHES,
+    "camouflage": _PLAIN_CLOTHES | {"blazer": 0, "dress": 0, "skirt": 0},
+}
+# The weave and the palette of outfits that are all of one stuff.
+_STUFFS = {
+    "bright": ("plain", "bright"),
+    "dark": ("plain", "dark"),
+    "camouflage": ("camouflage", "outer"),
+}
 # What cannot be worn with each kind.
 _CLASHES: Mapping[str, tuple[str, ...]] = {
     "hoodie": ("jacket", "blazer", "puffer", "long_coat", "hi_vis_vest", "overalls", "headscarf"),
@@ -117,21 +131,34 @@ class Outfit:
             "bottom_fabric": self.bottom.textile.weave,
             "bottom_colour": to_hex(self.bottom.textile.colour),
             "season": self.occasion.season,
+            "outfit": self.occasion.outfit,
         }
 
 
 def sample_outfit(seed: Seed, traits: Traits, occasion: Occasion) -> Outfit:
-    return outfit_of(seed, traits, occasion, _sample_kinds(seed, traits, occasion))
+    outfit = outfit_of(seed, traits, occasion, _sample_kinds(seed, traits, occasion))
+    if occasion.outfit not in _STUFFS:
+        return outfit
+    weave, palette = _STUFFS[occasion.outfit]
+    remade = {
+        slot: replace(item, textile=sample_textile(seed.child(slot), {weave: 1}, palette))
+        for slot in ("top", "outerwear", "bottom", "underskirt", "headwear", "luggage")
+        if (item := getattr(outfit, slot))
+    }
+    return replace(outfit, **remade)
 
 
 def _sample_kinds(seed: Seed, traits: Traits, occasion: Occasion) -> dict[str, str]:
     stage = "child" if traits.age < 13 else "senior" if traits.age > 62 else "adult"
     leanings = [_LEANINGS.get(name, {}) for name in (traits.sex, stage, occasion.job)]
+    leanings.append(_OUTFIT_LEANINGS.get(occasion.outfit, {}))
     kinds: dict[str, str] = {}
     for slot, table in _ODDS.items():
         odds = {kind: seasons[_SEASONS[occasion.season]] for kind, seasons in table.items()}
         for leaning in leanings:
             odds = {kind: weight * leaning.get(kind, 1) for kind, weight in odds.items()}
+        if slot == "outerwear" and occasion.outfit == "hi_vis":
+            odds = {"hi_vis_vest": 1}
         kinds[slot] = pick(seed.stream(slot), odds)
         leanings.append(dict.fromkeys(_CLASHES.get(kinds[slot], ()), 0))
     return {slot: kind for slot, kind in kinds.items() if kind != "none"}

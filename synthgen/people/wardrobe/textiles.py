@@ -55,6 +55,7 @@ PALETTES: Mapping[str, Mapping[str, float]] = {
     "dark": {"black": 6, "charcoal": 2, "navy": 2, "burgundy": 0.5},
     "leather": {"black": 6, "brown": 4, "tan": 1.5},
     "trainers": {"white": 7, "black": 6, "grey": 3, "navy": 3, "silver": 2, "red": 1, "blue": 1},
+    "bright": {"red": 3, "white": 3, "mustard": 2, "pink": 2, "sky": 2, "signal_orange": 1},
     "signal": {"signal_yellow": 3, "signal_orange": 2},
     "medical": {"sky": 5, "white": 3, "black": 2},
 }

@@ -1,0 +1,29 @@
+"""shot.json: what holds for a whole shot."""
+
+from typing import Any
+
+from synthgen.labels.tracer import segment_ids
+from synthgen.scene.scene import Scene
+
+
+def describe_shot(index: int, split: str, world: str, scene: Scene) -> dict[str, Any]:
+    numbered = list(zip(segment_ids(scene), scene.instances))
+    return {
+        "shot": index,
+        "split": split,
+        "world": world,
+        "frames": len(scene.times),
+        "frame_rate": scene.frame_rate,
+        "cameras": [camera.name for camera in scene.cameras],
+        "attributes": dict(scene.attributes),
+        "moving": sorted({number for number, instance in numbered if not instance.is_static}),
+        "instances": [
+            {
+                "id": number,
+                "category_id": int(instance.category),
+                "attributes": dict(instance.attributes),
+            }
+            for number, instance in numbered
+            if instance.category.is_thing
+        ],
+    }
