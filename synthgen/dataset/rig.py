@@ -1,6 +1,7 @@
 """A view's camera and rig, as they were stored."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from synthgen.dataset.objects import Record
 from synthgen.geometry.transform import Transform
 from synthgen.geometry.vectors import Array
 from synthgen.sensors.camera import Stereo
-from synthgen.sensors.lens import Lens, Pinhole
+from synthgen.sensors.lens import Lens, stored_lens
 
 
 def stored_transform(matrix: Any) -> Transform:
@@ -43,11 +44,6 @@ class ViewCamera:
         return np.array(self.record["distortion"])
 
     @property
-    def is_rectilinear(self) -> bool:
-        """Whether K alone describes the lens."""
-        return self.model == "pinhole" and not any(self.record["distortion"])
-
-    @property
     def camera_from_world(self) -> Transform:
         return stored_transform(self.record["camera_from_world"])
 
@@ -59,10 +55,9 @@ class ViewCamera:
     def stereo(self) -> Stereo | None:
         return Stereo(**pair) if (pair := self.record["stereo"]) else None
 
-    @property
+    @cached_property
     def lens(self) -> Lens:
-        (fx, _, cx), (_, fy, cy), _ = self.record["K"]
-        return Pinhole(self.resolution, (fx, fy), (cx, cy))
+        return stored_lens(self.model, self.resolution, self.K, self.record["distortion"])
 
     def project(self, points: ArrayLike) -> Array:
         """(N, 2) pixels of (N, 3) camera-frame points; NaN where the lens cannot see."""

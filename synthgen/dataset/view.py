@@ -53,7 +53,7 @@ class View:
         """The shot's and this frame's."""
         return self.shot.attributes | self.record["attributes"]
 
-    @property
+    @cached_property
     def camera(self) -> ViewCamera:
         return ViewCamera(self.record["camera"], (self.width, self.height))
 
@@ -83,7 +83,7 @@ class View:
         return self.record["segments"]
 
     def path(self, kind: str) -> Path:
-        """Of `image`, `depth`, `panoptic`, `body_parts`, and where stored `disparity` or `flow`."""
+        """Of `image`, `depth`, `panoptic`, `body_parts`, or another of the record's `files`."""
         return self.shot.folder / self.record["files"][kind]
 
     @cached_property
@@ -94,7 +94,12 @@ class View:
     @cached_property
     def depth(self) -> Array:
         """(H, W) float32 metres, of the kind that `depth_kind` names; 0 where nothing is hit."""
-        return self._decoded("depth") * np.float32(self.record["depth_scale"])
+        return self._scaled("depth")
+
+    @cached_property
+    def tof_depth(self) -> Array | None:
+        """As a time-of-flight camera measures `depth`; 0 where it gets no return."""
+        return self._scaled("tof_depth") if "tof_depth" in self.record["files"] else None
 
     @property
     def depth_kind(self) -> str:
@@ -126,9 +131,7 @@ class View:
     @cached_property
     def disparity(self) -> Array | None:
         """(H, W) float32 pixels, positive in both eyes; 0 where nothing is hit."""
-        if "disparity" not in self.record["files"]:
-            return None
-        return self._decoded("disparity") * np.float32(self.record["disparity_scale"])
+        return self._scaled("disparity") if "disparity" in self.record["files"] else None
 
     @cached_property
     def flow(self) -> Array | None:
@@ -153,6 +156,9 @@ class View:
         """(N, 3) in the camera's frame, row by row, of the pixels with a depth (in `mask`)."""
         rows, columns = np.nonzero(self.depth if mask is None else mask & (self.depth > 0))
         return self.camera.unproject(np.column_stack([columns, rows]), self.depth[rows, columns])
+
+    def _scaled(self, kind: str) -> Array:
+        return self._decoded(kind) * np.float32(self.record[f"{kind}_scale"])
 
     def _decoded(self, kind: str, flags: int = cv2.IMREAD_UNCHANGED) -> Array:
         file = self.path(kind)

@@ -1,135 +1,149 @@
-"""COCO instances, person keypoints and panoptic segmentation."""
+"""COCO instances, person keypoints and panoptic segmentation, with CenterTrack's video fields."""
 
-from collections.abc import Iterator
-from itertools import count
-from pathlib import Path
-from typing import Any
+from collections import defaultdict
+from contextlib import ExitStack, closing
+from itertools import chain, count
 
-from synthgen.dataset.layout import StoredDataset, StoredShot
-from synthgen.export.files import JsonLists, claimed, link
+from synthgen.dataset.objects import Object, Record
+from synthgen.dataset.shot import Shot
+from synthgen.dataset.view import View
+from synthgen.export.files import JsonList, write_json_object
+from synthgen.export.folder import Folder
+from synthgen.export.source import Source, grouped_name, seen
+from synthgen.people.anatomy import COCO_KEYPOINTS, FOOT_KEYPOINTS
+from synthgen.scene.taxonomy import Category
 
-Record = dict[str, Any]
-
-_KEYPOINT_COUNT = 17
+_BODY = slice(len(COCO_KEYPOINTS))
+_FEET = slice(_BODY.stop, _BODY.stop + len(FOOT_KEYPOINTS))
 _LIMBS = [
     [16, 14], [14, 12], [17, 15], [15, 13], [12, 13], [6, 12], [7, 13], [6, 7], [6, 8], [7, 9],
     [8, 10], [9, 11], [2, 3], [1, 2], [1, 3], [2, 4], [3, 5], [4, 6], [5, 7],
 ]  # fmt: skip
+_VIEW_FIELDS = (
+    "width", "height", "frame", "time", "camera", "rig", "depth_scale", "depth_kind",
+    "tof_depth_scale", "disparity_scale", "flow_scale",
+)  # fmt: skip
 _OBJECT_FIELDS = (
     "category_id", "bbox", "area", "segmentation", "bbox_amodal", "visible_fraction", "truncation",
-    "box_3d",
+    "box_3d", "lidar_points",
 )  # fmt: skip
-_IMAGES_PER_FOLDER = 1000
-_FOLDERS = {"image": "images", "panoptic": "panoptic", "depth": "depth"}
+_LISTS = ("videos", "images", "instances", "person_keypoints", "panoptic")
 
 
-def export_coco(dataset: StoredDataset, out: Path) -> None:
+def write(source: Source, out: Folder) -> None:
     """Ids count up through the shots in order, so extending a dataset leaves the old ones alone."""
-    header = dataset.header()
-    with claimed(out, f"coco {header['fingerprint']}"):
-        splits = {name: _Split(out, name, header) for name in header["recipe"]["splits"]}
-        image_ids, annotation_ids = count(1), count(1)
-        for index in dataset.finished():
-            shot = dataset.shot(index)
-            description = shot.description()
-            splits[description["split"]].add_shot(shot, description, image_ids, annotation_ids)
-        for split in splits.values():
-            split.finish()
+    header, writer = source.dataset.header, _Writer(source, out)
+    info = {"description": "synthgen", "version": header["fingerprint"][:12]}
+    with ExitStack() as stack:
+        splits = {
+            split: {name: stack.enter_context(closing(JsonList(out.root))) for name in _LISTS}
+            for split in source.dataset.splits
+        }
+        for shot in source.shots():
+            writer.add_shot(shot, splits[shot.split])
+        for split, lists in splits.items():
+            out.make(f"images/{split}")
+            out.make(f"panoptic/{split}")
+            for task, categories in _categories(header).items():
+                head = {"info": info, "licenses": [], "categories": categories}
+                rest = {name: lists[name] for name in ("videos", "images")}
+                with out.open(f"annotations/{task}_{split}.json") as file:
+                    write_json_object(file, head | rest | {"annotations": lists[task]})
 
 
-class _Split:
-    def __init__(self, out: Path, name: str, header: Record) -> None:
-        self._out, self._name = out, name
-        info = {"description": "synthgen", "version": header["fingerprint"][:12]}
-        self._files = {
-            task: JsonLists(
-                out / "annotations" / f"{task}_{name}.json",
-                {"info": info, "licenses": [], "categories": categories},
-                ("images", "annotations"),
+class _Writer:
+    def __init__(self, source: Source, out: Folder) -> None:
+        self._source, self._out = source, out
+        self._video_ids, self._image_ids = count(1), count(1)
+        self._annotation_ids, self._track_ids = count(1), count(1)
+
+    def add_shot(self, shot: Shot, lists: dict[str, JsonList]) -> None:
+        cameras = self._source.cameras(shot)
+        videos = {name: next(self._video_ids) for name in cameras} if shot.frame_rate else {}
+        for name, number in videos.items():
+            video = {"id": number, "file_name": f"{shot.index:06}_{name}"}
+            lists["videos"].append(video | {"frame_rate": shot.frame_rate})
+        tracks: dict[int, int] = defaultdict(self._track_ids.__next__)
+        for view in self._source.views(shot):
+            number, name = next(self._image_ids), grouped_name(view)
+            image = {"id": number} | self._link_files(view, name) | _description(view)
+            lists["images"].append(image | _neighbours(view, number, cameras, videos))
+            ignored = self._source.ignored_ids(view)
+            segments = [s | {"iscrowd": int(s["id"] in ignored)} for s in view.segments]
+            lists["panoptic"].append(
+                {"image_id": number, "file_name": f"{name}.png", "segments_info": segments}
             )
-            for task, categories in _categories(header).items()
+            for item in seen(view):
+                annotation = _annotation(item) | {
+                    "id": next(self._annotation_ids),
+                    "image_id": number,
+                    "track_id": tracks[item.id],
+                    "iscrowd": int(item.id in ignored),
+                }
+                lists["instances"].append(annotation)
+                if item.is_person:
+                    pose = _pose(item, self._source.options.feet)
+                    lists["person_keypoints"].append(annotation | pose)
+
+    def _link_files(self, view: View, name: str) -> Record:
+        """Returns the image's fields that name them."""
+        split, picture = view.shot.split, view.path("image")
+        self._out.link(f"images/{split}/{name}{picture.suffix}", picture)
+        self._out.link(f"panoptic/{split}/{name}.png", view.path("panoptic"))
+        fields: Record = {"file_name": name + picture.suffix}
+        for kind in ("depth", "tof_depth", "disparity", "flow"):
+            if kind in view.record["files"]:
+                fields[f"{kind}_file"] = f"{kind}/{split}/{name}.png"
+                self._out.link(fields[f"{kind}_file"], view.path(kind))
+        if lidar := view.record["lidar"]:
+            fields["lidar_file"] = f"lidar/{split}/{name}.npy"
+            fields["lidar_from_world"] = lidar["lidar_from_world"]
+            self._out.link(fields["lidar_file"], view.shot.folder / lidar["file"])
+        return fields
+
+
+def _description(view: View) -> Record:
+    return {
+        "shot": view.shot.index,
+        "night": view.shot.attributes["night"],
+        **{key: view.record[key] for key in _VIEW_FIELDS if key in view.record},
+        "attributes": view.attributes,
+    }
+
+
+def _neighbours(view: View, number: int, cameras: list[str], videos: dict[str, int]) -> Record:
+    """The other eye's image, and in a video those before and after."""
+    fields, name, stereo = {}, view.camera.name, view.camera.stereo
+    if stereo and stereo.partner in cameras:
+        fields["stereo_image_id"] = number + cameras.index(stereo.partner) - cameras.index(name)
+    if videos:
+        fields |= {
+            "video_id": videos[name],
+            "frame_id": view.frame + 1,
+            "prev_image_id": number - len(cameras) if view.frame else -1,
+            "next_image_id": number + len(cameras) if view.frame + 1 < view.shot.frames else -1,
         }
-        for folder in _FOLDERS.values():
-            (out / folder / name).mkdir(parents=True, exist_ok=True)
+    return fields
 
-    def add_shot(
-        self,
-        shot: StoredShot,
-        description: Record,
-        image_ids: Iterator[int],
-        annotation_ids: Iterator[int],
-    ) -> None:
-        attributes = {item["id"]: item["attributes"] for item in description["instances"]}
-        for view in shot.views():
-            names = self._link_files(shot, description, view)
-            image = self._image(next(image_ids), names, description, view)
-            for file in self._files.values():
-                file.append("images", image)
-            segments = [segment | {"iscrowd": 0} for segment in view["segments"]]
-            panoptic = {
-                "image_id": image["id"],
-                "file_name": names["panoptic"],
-                "segments_info": segments,
-            }
-            self._files["panoptic"].append("annotations", panoptic)
-            for item in view["objects"]:
-                if item["area"]:
-                    ids = {
-                        "id": next(annotation_ids),
-                        "image_id": image["id"],
-                        "track_id": item["id"],
-                    }
-                    self._annotate(ids, item, attributes[item["id"]])
 
-    def _link_files(self, shot: StoredShot, description: Record, view: Record) -> dict[str, str]:
-        """Each file's name below its split's folder. The last part of a name is unique too."""
-        index, cameras = description["shot"], len(description["cameras"])
-        group = (index * description["frames"] + view["frame"]) * cameras // _IMAGES_PER_FOLDER
-        stem = f"{group:04}/{index:06}_{view['frame']:05}_{view['camera']['name']}"
-        names = {}
-        for kind, folder in _FOLDERS.items():
-            source = shot.folder / view["files"][kind]
-            names[kind] = stem + source.suffix
-            target = self._out / folder / self._name / names[kind]
-            target.parent.mkdir(parents=True, exist_ok=True)
-            link(source, target)
-        return names
+def _annotation(item: Object) -> Record:
+    stored = {key: item.record[key] for key in _OBJECT_FIELDS if key in item.record}
+    return stored | {"segment_id": item.id, "conf": 1, "attributes": item.attributes}
 
-    def _image(
-        self, number: int, names: dict[str, str], description: Record, view: Record
-    ) -> Record:
-        return {
-            "id": number,
-            "file_name": names["image"],
-            "shot": description["shot"],
-            "night": description["attributes"]["night"],
-            "depth_file": f"depth/{self._name}/{names['depth']}",
-            **{
-                key: view[key]
-                for key in ("width", "height", "frame", "camera", "depth_scale", "depth_kind")
-            },
-            "attributes": description["attributes"] | view["attributes"],
-        }
 
-    def _annotate(self, ids: Record, item: Record, attributes: Record) -> None:
-        annotation = (
-            ids
-            | {key: item[key] for key in _OBJECT_FIELDS}
-            | {"iscrowd": 0, "attributes": attributes}
-        )
-        self._files["instances"].append("annotations", annotation)
-        if "keypoints" in item:
-            keypoints = item["keypoints"][:_KEYPOINT_COUNT]
-            annotation |= {
-                "keypoints": [value for keypoint in keypoints for value in keypoint],
-                "num_keypoints": sum(flag > 0 for *_, flag in keypoints),
-                "keypoints_3d": item["keypoints_3d"][:_KEYPOINT_COUNT],
-            }
-            self._files["person_keypoints"].append("annotations", annotation)
-
-    def finish(self) -> None:
-        for file in self._files.values():
-            file.finish()
+def _pose(person: Object, with_feet: bool) -> Record:
+    """Riders are people here, since COCO scores the keypoints of one category."""
+    keypoints = person.record["keypoints"]
+    pose = {
+        "category_id": int(Category.PERSON),
+        "keypoints": list(chain.from_iterable(keypoints[_BODY])),
+        "num_keypoints": sum(flag > 0 for _, _, flag in keypoints[_BODY]),
+        "keypoints_3d": person.record["keypoints_3d"][_BODY],
+    }
+    if with_feet:
+        pose["foot_kpts"] = list(chain.from_iterable(keypoints[_FEET]))
+        pose["foot_valid"] = any(flag for _, _, flag in keypoints[_FEET])
+    return pose
 
 
 def _categories(header: Record) -> dict[str, list[Record]]:
@@ -145,8 +159,6 @@ def _categories(header: Record) -> dict[str, list[Record]]:
     person = next(category for category in every if category["name"] == "person")
     return {
         "instances": [category for category in every if category["isthing"]],
-        "person_keypoints": [
-            person | {"keypoints": header["keypoints"][:_KEYPOINT_COUNT], "skeleton": _LIMBS}
-        ],
+        "person_keypoints": [person | {"keypoints": COCO_KEYPOINTS, "skeleton": _LIMBS}],
         "panoptic": every,
     }
