@@ -1,7 +1,7 @@
 """When and where each foot comes down along a route, and how it travels in between.
 
 The timing is that of gait studies: at 1.37 m/s an adult takes 114 steps a minute, and each foot
-is down for 62% of the time. The rest is chosen by eye.
+is down for 60% of the time. The rest is chosen by eye.
 """
 
 from dataclasses import dataclass
@@ -19,9 +19,9 @@ from synthgen.motion.style import Style
 
 # By speed, for legs of average length.
 _SPEEDS = (0, 0.5, 1.0, 1.37, 1.9, 2.3, 3.5, 6)
-_STEP_SECONDS = (0.5, 0.68, 0.59, 0.526, 0.455, 0.38, 0.35, 0.28)
-_SHARE_DOWN = (0.64, 0.68, 0.64, 0.62, 0.59, 0.39, 0.31, 0.22)
-_LEAD = (0.5, 0.5, 0.45, 0.42, 0.39, 0.27, 0.22, 0.17)  # steps until the hips pass over the foot
+_STEP_SECONDS = (0.5, 0.68, 0.59, 0.52, 0.435, 0.375, 0.35, 0.28)
+_SHARE_DOWN = (0.64, 0.66, 0.62, 0.6, 0.565, 0.37, 0.29, 0.21)
+_LEAD = (0.5, 0.52, 0.48, 0.455, 0.43, 0.27, 0.21, 0.16)  # steps until the hips pass over the foot
 _SHIFTS = np.array([0, -1, 1, -2, 2, -3, 3, -4, 4]) * 0.04  # tried, to keep a foot off an edge
 
 
@@ -60,7 +60,7 @@ def _wanted_places(physique: Physique, style: Style, route: Route) -> tuple[Arra
     going = smoothstep(0.05, 0.7, route.speeds)[:, None]
     width = lerp(style.stance_width, style.step_width, going)
     width = width * (1 - 0.25 * running(physique, route.speeds))[:, None]
-    along = SIGNS * style.stagger / 2 * (1 - going) - 0.03 * physique.size
+    along = (SIGNS * style.stagger / 2 - 0.03 * physique.size) * (1 - going)
     offsets = facing(route.headings[:, None], raised(np.stack([SIGNS * width / 2, along], -1), 0))
     toe_out = style.toe_out + 0.08 * (1 - going)
     return route.points[:, None] + offsets[..., :2], route.headings[:, None] - SIGNS * toe_out
@@ -154,11 +154,12 @@ def foot_path(
     share = np.clip((times - steps.lift[new]) / (steps.land[new] - steps.lift[new]), 0, 1)
     stride, run = lengths[current] / physique.leg, steps.run[new]
     # A short step has little speed to clear the ground with, so it rises before it travels.
-    delay = lerp(0.14, 0.03, smoothstep(0.2, 1.2, stride)) * (1 - run)
-    travel = smoothstep(delay, 1 - delay, share)
+    delay = 0.14 * smoothstep(1.2, 0.2, stride)
+    early = share + 0.25 * share * (1 - share) ** 2
+    travel = smoothstep(delay, 1 - delay, lerp(early, share - 0.3 * share**2 * (1 - share), run))
     feet, soles = (mix(values[old], values[new], travel) for values in (steps.feet, steps.soles))
     floor, airborne = feet[:, 2] - physique.ankle_height, np.sin(np.pi * share) * (current > 0)
-    kick = np.interp(stride, [2, 4.5], [0.2, 0.48]) * np.sin(np.pi * share**0.78) ** 1.6
+    kick = np.interp(stride, [2, 4.5], [0.2, 0.48]) * np.sin(np.pi * share**0.8) ** 1.35
     hop = physique.leg * lerp(0.03 * airborne + 0.012 * np.sin(np.pi * share**0.6) ** 2, kick, run)
     hop = hop * (current > 0)
     hop += _over_obstacles(physique, ground, feet, soles, times) * smoothstep(0, 0.65, airborne)
@@ -191,12 +192,12 @@ def _rock(
         forward = (steps.feet[step] - steps.feet[last])[:2] @ ahead(steps.soles[step, 0])
         amount = np.interp(min(strides[n], forward / physique.leg), [0, 0.6, 1.6], [0.1, 0.45, 1])
         down = min(lift - steps.land[last], 1.7 * (land - lift))
-        peel = np.clip(1 + (times - lift) / (0.55 * down), 0, None)
+        peel = np.clip(1 + (times - lift) / (0.54 * down), 0, None)
         share = (times - lift) / (land - lift)
-        off, strike = amount * lerp(0.95, 0.85, run), amount * lerp(0.33, 0.14, run)
+        off, strike = amount * lerp(1.08, 0.85, run), amount * lerp(0.33, 0.14, run)
         # The heel's rise carries on into the swing, and dies away there.
-        spin = 2.2 * (land - lift) / (0.55 * down)
-        risen = np.where(share < 0, peel**2.2, 1 + 0.1 * np.tanh(share * spin / 0.1))
+        spin = 3 * (land - lift) / (0.54 * down)
+        risen = np.where(share < 0, peel**3, 1 + 0.1 * np.tanh(share * spin / 0.1))
         flattening = smoothstep(lerp(0.3, 0.12, run) * (land - lift), -0.03, times - land)
         rock += strike * style.foot_roll * smoothstep(0.6, 0.95, share) * flattening
         rock -= off * risen * smoothstep(0.85, 0.08, share)

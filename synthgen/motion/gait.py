@@ -18,7 +18,7 @@ from synthgen.motion.style import Style
 _RATE = 100  # samples a second, between which postures are interpolated
 _CONTEXT = 0.7  # seconds either side that smoothing draws on
 _STRAIGHT = 0.9975  # of a leg's length: a knee bent by 8 degrees
-_FALL = 4.0  # m/s²: the hardest that the pelvis is caught at the bottom of its bob
+_FALL = 5.0  # m/s²: the hardest that the pelvis is caught at the bottom of its bob
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,11 +104,13 @@ class Gait:
     def _with_height(self, posture: Posture, rhythm: Rhythm, airborne: Array) -> Posture:
         """A walker's hips ride as high as the legs allow; a runner's sink onto each and spring."""
         physique = self.physique
-        bounce = 0.045 + 0.04 * np.cos(2 * np.pi * (rhythm.phase - 0.3))
-        crouch = rhythm.run * bounce + (0.006 + 0.03 * self.style.stoop) * rhythm.vigour
+        bounce = 0.04 + 0.042 * np.cos(2 * np.pi * (rhythm.phase - 0.3))
+        # A walker's knee gives a little as it takes the weight.
+        give = 0.03 * self.style.stoop + 0.018 * (1 + np.cos(2 * np.pi * (rhythm.phase - 0.1)))
+        crouch = lerp(give * rhythm.vigour**2, bounce, rhythm.run)
         wanted = posture.floor + physique.standing_height - physique.leg * crouch
         allowed = highest_pelvis(physique, posture, _STRAIGHT)
-        allowed += 0.3 * airborne**2 * np.maximum(rhythm.run, 0.15)[:, None]
+        allowed += airborne**2 * lerp(0.1, 0.4, rhythm.run)[:, None]
         highest = np.minimum(wanted, allowed.min(axis=1)) - posture.floor
         seconds = np.arange(-0.3 * _RATE, 0.3 * _RATE + 1) / _RATE
         arc = -_FALL / 2 * seconds**2
@@ -146,10 +148,10 @@ class Gait:
         fidget = 0.04 * SIGNS * style.whim("fidget", times, 3.0)[:, None]
         hanging = 0.9 * style.stoop - 0.05 + fidget
         channels = (
-            lerp(hanging + amount * (0.26 * swing - 0.06), 0.55 * swing - 0.3, run),
+            lerp(hanging + amount * (0.25 * swing - 0.1), 0.55 * swing - 0.3, run),
             self.physique.arm_spread + 0.02 * vigour + run * (0.08 - 0.04 * swing),
             0.2 + run * (0.2 + 0.12 * swing),
-            lerp(style.elbow + fidget + 0.2 * amount * (0.9 + late), 1.55 + 0.25 * late, run),
+            lerp(style.elbow + fidget + 0.16 * amount * (0.8 + late), 1.65 + 0.25 * late, run),
             0.2 - 0.15 * run,
             0.08 - 0.1 * run - 0.05 * amount * late,
             lerp(style.curl, 0.72, run),

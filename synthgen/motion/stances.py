@@ -67,7 +67,7 @@ STOOP = Stance(
     grips=_on_knees((0, 0.045, 0.1)),
 )  # fmt: skip
 SQUAT = Stance(
-    1.1, (0, -0.23, 0.35), (0, 20, 0), (36, 0, 0), (-34, 0, 0), both((72, 14, 50, 45, 45, 25, 35)),
+    1.1, (0, -0.23, 0.35), (0, 20, 0), (36, 0, 0), (-34, 0, 0), both((88, 14, 60, 55, 45, 25, 35)),
     feet=(Foot(splay=20), Foot(splay=20)),
 )  # fmt: skip
 TIPTOE = Stance(
@@ -96,7 +96,7 @@ PRESS = Stance(
     feet=(_KNEELING_LEFT, _KNEELING), grips=_on_ground(0.27, 0.5), resting=True,
 )  # fmt: skip
 PROP = Stance(
-    0.55, (0, -0.36, 0.27), (0, -8, 0), (26, 0, -10), (0, 0, 0),
+    0.55, (0, -0.38, 0.22), (0, -8, 0), (26, 0, -10), (0, 0, 0),
     ((60, 12, 30, 35, 40, 10, 35), _PROPPING),
     feet=(Foot(splay=14), Foot(splay=14)), grips=(None, Grip((0.32, -0.62, 0))),
 )  # fmt: skip
