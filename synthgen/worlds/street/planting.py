@@ -1,0 +1,100 @@
+"""The few plants that a street repeats, and where its grass grows."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from synthgen.geometry.transform import Transform
+from synthgen.scene.taxonomy import Category
+from synthgen.seeds import Seed
+from synthgen.surfaces.materials import Part
+from synthgen.worlds.flora.grass import DRYNESS, GrassSpec, build_grass
+from synthgen.worlds.flora.hedges import build_hedge
+from synthgen.worlds.flora.trees import build_tree, sample_tree
+from synthgen.worlds.street.footways import VERGE, lawn_colour
+from synthgen.worlds.street.kit import Piece, stood
+from synthgen.worlds.street.park import PATH_WIDTH, TREAD
+from synthgen.worlds.street.plan import StreetPlan
+from synthgen.worlds.street.roads import KERB_HEIGHT, Span
+
+HEDGE_LENGTH = 2.4
+_HEADROOM = 3.6  # under a street tree's crown
+_GRASS_REACH = (-15.0, 70.0)  # from the camera; farther off a blade is less than a pixel
+
+
+class Nursery:
+    """Grows each plant once, when it is first asked for."""
+
+    def __init__(self, seed: Seed, season: str) -> None:
+        self._seed, self._season, self.lawn = seed, season, lawn_colour(season)
+        avenue = str(seed.stream("avenue").choice(["maple", "linden", "plane"]))
+        self._species = {
+            "street": (avenue,) * 3,
+            "park": ("oak", "maple", "birch", "conifer"),
+            "garden": ("cherry", "birch", "conifer"),
+            "far": ("far",) * 2,
+            "shrub": ("shrub",) * 3,
+        }
+        self._grown: dict[tuple[str, int], tuple[Part, ...]] = {}
+
+    def plant(self, rng: np.random.Generator, role: str, x: float = 0.0, y: float = 0.0) -> Piece:
+        key = role, int(rng.integers(len(self._species[role])))
+        if key not in self._grown:
+            self._grown[key] = self._grow(*key)
+        category = Category.VEGETATION if role == "shrub" else Category.TREE
+        return Piece(category, self._grown[key], stood(x, y, -0.03, rng.uniform(0, 2 * np.pi)))
+
+    @cached_property
+    def hedges(self) -> list[tuple[Part, ...]]:
+        seed = int(self._seed.stream("hedges").integers(2**31))
+        return [
+            build_hedge(seed, (HEDGE_LENGTH + 0.1, 0.8, high), self._season) for high in (1.25, 1.8)
+        ]
+
+    def turf(self, size: tuple[float, float], cover: float) -> tuple[Part, ...]:
+        seed = int(self._seed.stream("turf").integers(2**31))
+        return build_grass(GrassSpec(size, 0.06, DRYNESS[self._season], seed, cover))
+
+    def _grow(self, role: str, number: int) -> tuple[Part, ...]:
+        rng = self._seed.stream(role, number)
+        height = {"street": 8 + 1.8 * number, "garden": rng.uniform(4.5, 7)}.get(role)
+        spec = sample_tree(rng, self._species[role][number], self._season, height)
+        if role == "street":
+            crown = replace(spec.crown, base=_HEADROOM, radius=min(spec.crown.radius, 3.8))
+            spec = replace(spec, crown=crown)
+        return build_tree(spec)
+
+
+def grass(
+    rng: np.random.Generator,
+    plan: StreetPlan,
+    nursery: Nursery,
+    verges: list[tuple[int, Span]],
+    focus: float,
+) -> Iterator[Piece]:
+    """Blades on the verges, and on the level lawn before a park's bank. In the world's frame."""
+    near = focus + _GRASS_REACH[0], focus + _GRASS_REACH[1]
+
+    def at(along: float, across: float) -> Transform:
+        place, turn = plan.line.to_world(along, across), plan.line.heading(along)
+        return stood(*place, KERB_HEIGHT, float(turn) + np.pi * rng.integers(2))
+
+    turf = nursery.turf((2.0, 0.95), 0.7)
+    for side, (low, high) in verges:
+        across = plan.roads.pavements[side].kerb + side * sum(VERGE) / 2
+        for along in np.linspace(low + 1.1, high - 1.1, int((high - low) / 2) + 1):
+            if near[0] < along < near[1]:
+                yield Piece(Category.TERRAIN, turf, at(along, across))
+    for park in plan.parks:
+        for along in np.arange(
+            max(near[0], park.along[0] + 1.2), min(near[1], park.along[1] - 1.2), 2.0
+        ):
+            if np.abs(np.subtract(park.entrances, along)).min() > PATH_WIDTH / 2 + 0.9:
+                for depth in np.arange(0.6, park.bank + TREAD, 0.95):
+                    yield Piece(
+                        Category.TERRAIN,
+                        turf,
+                        at(along + rng.normal(0, 0.1), float(park.across(depth))),
+                    )
