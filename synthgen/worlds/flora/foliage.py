@@ -13,7 +13,7 @@ from synthgen.surfaces.materials import Leaf, Matte, Plastic
 LEAF, WOOD, PEEL = Leaf(), Matte(), Plastic(roughness=0.4)
 
 # What the sky's reflection adds to a leaf that faces it. Painted on, it costs no noise.
-_SHEEN = np.array([0.03, 0.036, 0.04])
+_SHEEN = np.array([0.06, 0.07, 0.075])
 
 
 def leaf_shape(width: float, is_rounded: bool) -> Mesh:
@@ -37,7 +37,7 @@ def leaves(
     normals = unit(facing + rng.normal(0, disorder, (count, 3)))
     turns = basis(normals, rng.normal(0, 1, (count, 3)) - 0.7 * disorder * Z)
     own = rng.lognormal(0, 0.13, (count, 1)) * rng.lognormal(0, [0.08, 0, 0.1], (count, 3))
-    sheen = _SHEEN * normals[:, 2:].clip(0) * rng.random((count, 1)) ** 2
+    sheen = _SHEEN * normals[:, 2:].clip(0) * rng.random((count, 1)) ** 3
     tints = (colours * own + sheen).clip(0, 0.9)
     return copies(shape, turns, stalks, length * rng.uniform(0.65, 1.2, count), tints)
 

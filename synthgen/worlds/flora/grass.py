@@ -16,6 +16,7 @@ from synthgen.worlds.flora.foliage import LEAF, flowers, leaf_shape, leaves
 GRASS_GREEN = np.array([0.125, 0.205, 0.04])
 STRAW = np.array([0.4, 0.33, 0.16])
 DRYNESS = {"spring": 0.08, "summer": 0.22, "autumn": 0.32, "winter": 0.6}
+_WEED_GREEN = np.array([0.105, 0.18, 0.05])
 _PETALS = np.array([(0.8, 0.62, 0.03), (0.8, 0.8, 0.72), (0.8, 0.62, 0.03), (0.42, 0.25, 0.55)])
 _BLADES_IN_TUFT = 9
 
@@ -69,6 +70,7 @@ def _blades(rng: np.random.Generator, spec: GrassSpec) -> Mesh:
     taper = np.interp(np.linspace(0, 1, steps), [0, 0.55, 1], [0.8, 1, 0.15])[:, None]
     dead = smoothstep(0.2, 0.9, parched + rng.normal(0, 0.22, count))[:, None]
     colours = lerp(GRASS_GREEN * rng.lognormal(0, [0.14, 0.08, 0.15], (count, 3)), STRAW, dead)
+    colours *= rng.lognormal(0.05, 0.16, (len(tufts), 1)).repeat(_BLADES_IN_TUFT, axis=0)
     shade = np.linspace(0.75, 1.2, steps)[:, None, None]
     half_width = 0.0036 + 0.003 * spec.height
     return ribbons(paths, across * taper * half_width, colours[:, None, None] * shade)
@@ -78,7 +80,7 @@ def _rosettes(rng: np.random.Generator, spec: GrassSpec) -> Mesh:
     """Dandelion, plantain and clover."""
     stalks = _roots(rng, spec, 2 * spec.weeds).repeat(14, axis=0)
     stalks += rng.normal(0, 0.03, stalks.shape) + Z * (0.035 + min(0.3 * spec.height, 0.08))
-    green = lerp(GRASS_GREEN * [0.7, 0.85, 1.1], STRAW, 0.5 * spec.dryness**2)
+    green = lerp(_WEED_GREEN, STRAW, 0.5 * spec.dryness**2)
     return leaves(rng, leaf_shape(0.45, False), stalks, Z, 0.085, green, 0.35)
 
 
@@ -100,6 +102,6 @@ def _tall_weeds(rng: np.random.Generator, spec: GrassSpec) -> Mesh:
     shares = rng.uniform(0.2, 1, len(which))
     stalks = along(stems, which, shares)[0] + rng.normal(0, 0.025, (len(which), 3))
     withered = smoothstep(0.35, 0.8, spec.dryness + rng.normal(0, 0.15, (len(stems), 1)))
-    colours = lerp(GRASS_GREEN * [0.7, 0.85, 1.1], STRAW * [0.55, 0.42, 0.4], withered)
+    colours = lerp(_WEED_GREEN, STRAW * [0.55, 0.42, 0.4], withered)
     blades = leaves(rng, leaf_shape(0.42, False), stalks, Z, 0.15 - 0.1 * shares, colours[which])
     return join(tubes(stems, 0.004, 3, colours[:, None, None]), blades)

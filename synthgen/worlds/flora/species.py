@@ -47,7 +47,7 @@ _RUSSET, _SCARLET = (0.2, 0.085, 0.025), (0.36, 0.05, 0.025)
 _APPLES = Fruit(
     0.078,
     420,
-    ((0.42, 0.025, 0.025), (0.5, 0.07, 0.03), (0.25, 0.015, 0.025), (0.55, 0.48, 0.09)),
+    ((0.36, 0.03, 0.025), (0.45, 0.085, 0.035), (0.25, 0.015, 0.025), (0.55, 0.48, 0.09)),
     (0.25, 0.36, 0.06),
     {"summer": (0.8, 0.3), "autumn": (1.0, 1.0)},
 )
@@ -77,9 +77,9 @@ _MAPLE = Species(
 SPECIES = {
     "apple": _APPLE,
     "trellised_apple": replace(
-        _APPLE, height=(2.9, 3.5), spread=(0.46, 0.56), stem=(0.17, 0.21),
+        _APPLE, height=(2.9, 3.5), spread=(0.42, 0.52), stem=(0.2, 0.25),
         outline=(1.0, 0.95, 0.75, 0.55, 0.25), leader=0.97, girth=0.011, rise=0.05,
-        branches=(26, 40, 290), shoot_length=0.1, leaves=4600, leaf_length=0.029,
+        branches=(26, 40, 290), shoot_length=0.085, leaves=4400, leaf_length=0.027,
         fruit=replace(_APPLES, count=130), crookedness=0.03,
     ),
     "orange": Species(

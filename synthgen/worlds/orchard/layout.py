@@ -30,12 +30,12 @@ class Crop:
     alleys_in_turn: int
 
 
-_LOAMS = (0.13, 0.09, 0.058), (0.25, 0.19, 0.125)
+_LOAMS = (0.085, 0.064, 0.042), (0.19, 0.15, 0.095)
 _CROPS = {
     "trellised_apple": Crop((3.8, 4.3), (1.0, 1.35), (0.5, 0.75), _LOAMS, 0.0, 2),
     "apple": Crop((5.8, 6.6), (3.2, 4.0), (0.9, 1.4), _LOAMS, 0.0, 2),
     "orange": Crop(
-        (6.5, 7.4), (3.0, 3.8), (1.7, 2.1), ((0.22, 0.18, 0.13), (0.4, 0.35, 0.28)), 0.3, 1
+        (6.5, 7.4), (3.0, 3.8), (1.7, 2.1), ((0.17, 0.14, 0.095), (0.33, 0.285, 0.21)), 0.3, 1
     ),
 }
 # Which part of `grass_height` suits an occlusion band, so that open ground can meet it too.

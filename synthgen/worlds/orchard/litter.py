@@ -11,12 +11,13 @@ from synthgen.geometry.vectors import Array, Z, lerp, unit
 from synthgen.surfaces.colour import Colour
 from synthgen.surfaces.materials import Part
 from synthgen.worlds.flora.foliage import WOOD, leaf_shape, leaves
+from synthgen.worlds.flora.grass import GrassSpec, build_grass
 from synthgen.worlds.flora.trees import TreeSpec, fruit_of
 
 LITTER_SIZE, TREAD_SIZE = (0.9, 2.4), (0.2, 2.2)
 
 _FALLEN_LEAVES = {"spring": 70, "summer": 90, "autumn": 420, "winter": 520}
-_ROTTED, _DRIED = np.array([0.09, 0.055, 0.03]), np.array([0.36, 0.24, 0.09])
+_ROTTED, _DRIED = np.array([0.09, 0.055, 0.03]), np.array([0.3, 0.22, 0.09])
 _LUG_PITCH = 0.2
 
 
@@ -28,7 +29,10 @@ def build_litter(rng: np.random.Generator, tree: TreeSpec, soil: Colour) -> tupl
     )
     dull = join(fallen, _prunings(rng), _clods(rng, _strewn(rng, 130, 0.0), soil))
     windfalls = _strewn(rng, rng.integers(2, 14), 0.028)
-    return Part(dull, WOOD), *fruit_of(rng, tree, windfalls)
+    seedlings = GrassSpec(
+        LITTER_SIZE, 0.09, 0.6, int(rng.integers(2**31)), rng.uniform(0.02, 0.12), 0.6
+    )
+    return Part(dull, WOOD), *build_grass(seedlings), *fruit_of(rng, tree, windfalls)
 
 
 def build_tread(rng: np.random.Generator, soil: Colour) -> tuple[Part, ...]:

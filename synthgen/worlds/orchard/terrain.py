@@ -99,13 +99,20 @@ class Terrain:
         ends = smoothstep(2.5, -0.5, y) * smoothstep(-2.5, 0.5, y + ROW_LENGTH)
         return ends * smoothstep(edge + 1, edge, x)
 
+    def _is_sown(self, points: Array) -> Array:
+        left, right = self.layout.seen_close
+        x = points[..., 0]
+        return (
+            self._planted(points) * smoothstep(left - 1, left, x) * smoothstep(right + 1, right, x)
+        )
+
     def _in_tracks(self, points: Array) -> Array:
         off_centre = self.layout.off_centre(points[..., 0] - self.tracks_shift(points))
         return smoothstep(0.36, 0.08, np.abs(off_centre - HALF_TRACK))
 
     def _colours(self, points: Array) -> Array:
         layout, ragged = self.layout, self._ragged(points)
-        from_row = layout.row_spacing / 2 - layout.off_centre(points[..., 0]) + 0.07 * ragged
+        from_row = layout.row_spacing / 2 - layout.off_centre(points[..., 0]) + 0.11 * ragged
         strip = smoothstep(layout.strip + 0.2, layout.strip - 0.1, from_row)
         planted, wear = self._planted(points), self.wear(points)
         tracks = planted * self._in_tracks(points) + self.in_headland_tracks(points)
@@ -114,11 +121,17 @@ class Terrain:
             0, 0.6, self._fields(points)
         )
         dry = (0.14 + 0.75 * self.dryness(points) + 0.4 * fields + 0.05 * ragged).clip(0, 1)
-        sward = 0.62 * lerp(GRASS_GREEN, STRAW, dry[..., None])
-        damp = np.exp(0.1 * self._lumps(points) + 0.1 * self._worn(points))[..., None]
+        # Where blades stand, the ground is the dark thatch between them.
+        shade = lerp(0.62, 0.42, self._is_sown(points))
+        sward = shade[..., None] * lerp(GRASS_GREEN, STRAW, dry[..., None])
+        damp = np.exp(0.14 * self._lumps(points) + 0.12 * self._worn(points) + 0.07 * ragged)[
+            ..., None
+        ]
         # Herbicide leaves a mat of dead grass where the weeds were.
         thatch = 0.6 * strip * smoothstep(-1, 1, self._weedy(points) + 0.6 * ragged)
-        soil = lerp(layout.soil * damp, 0.7 * STRAW, thatch[..., None])
+        soil = lerp(layout.soil * damp, 0.55 * STRAW, thatch[..., None])
+        moss = 0.5 * smoothstep(0.2, 1.8, self._lush(points) - 0.5 * ragged)
+        soil = lerp(soil, 0.5 * GRASS_GREEN, moss[..., None])
         return lerp(sward, soil, bare[..., None])
 
 
@@ -132,12 +145,10 @@ def _stations(low: float, high: float, step: float, middle: float, growth: float
 def _grit(rng: np.random.Generator) -> Texture:
     """Crumbs, clods and bits of straw, as light and shade."""
     shape = 768, 768
-    clods, straw = (
-        noise(rng, shape, 2.2),
-        np.maximum(*(noise(rng, shape, g) for g in ((0.6, 4), (4, 0.6)))),
-    )
-    shade = (
-        0.13 * noise(rng, shape, 0.8) + 0.1 * noise(rng, shape, 6) + 0.07 * noise(rng, shape, 20)
-    )
-    shade += 0.1 * clods - 0.45 * smoothstep(-1.2, -2.2, clods) + 0.4 * smoothstep(1.9, 2.6, straw)
+    crumbs, clods, crusts, stains = (noise(rng, shape, grain) for grain in (0.8, 2.0, 6, 20))
+    straw = np.maximum(noise(rng, shape, (0.6, 4)), noise(rng, shape, (4, 0.6)))
+    # Broken soil lies in patches between smooth crusts.
+    broken = smoothstep(-1.2, 1, stains + 0.6 * crusts)
+    shade = 0.17 * crumbs + 0.14 * crusts - 0.08 * stains + 0.55 * smoothstep(1.8, 2.5, straw)
+    shade += (0.4 + broken) * (0.13 * clods - 0.6 * smoothstep(-0.9, -2, clods))
     return Texture.paint(_TEXTURE_MEAN * np.exp(shade), (6.1, 6.1))
