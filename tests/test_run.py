@@ -3,21 +3,18 @@
 import json
 import os
 import shutil
-import signal
 import subprocess
 import sys
-import time
 
 import cv2
 import numpy as np
-import psutil
 import pytest
+from faults import contents, run
 from numpy.testing import assert_allclose
 from PIL import Image
 from pycocotools.coco import COCO
 from pycocotools.cocoeval import COCOeval
 
-SYNTHGEN = [sys.executable, "-m", "synthgen"]
 TINY = [
     "--config",
     "tiny",
@@ -32,30 +29,8 @@ def settings(overrides):
     return [word for override in overrides for word in ("--set", override)]
 
 
-def run(*arguments, status=0, env=None):
-    done = subprocess.run(
-        [*SYNTHGEN, *map(str, arguments)], capture_output=True, text=True, env=env
-    )
-    assert done.returncode == status, done.stderr
-    assert "Traceback" not in done.stderr
-    return done.stdout + done.stderr
-
-
 def render(out, *overrides, workers=1, **options):
     return run("render", *TINY, *settings(overrides), "--out", out, "--workers", workers, **options)
-
-
-def contents(folder, pattern="*"):
-    files = [f for f in folder.rglob(pattern) if f.is_file() and ".work" not in f.parts]
-    return {file.relative_to(folder): file.read_bytes() for file in files}
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return found
 
 
 @pytest.fixture(scope="module")
@@ -101,9 +76,9 @@ def test_the_exported_files_agree_with_each_other(dataset):
         ]
         depth = np.asarray(Image.open(coco / image["depth_file"])) * image["depth_scale"]
         assert picture.shape == (120, 160, 3)
-        assert picture[ids == person["track_id"]].std() > 10
+        assert picture[ids == person["segment_id"]].std() > 10
         assert np.array_equal(ids > 0, depth > 0)
-        assert np.array_equal(ids == person["track_id"], people.annToMask(person))
+        assert np.array_equal(ids == person["segment_id"], people.annToMask(person))
         areas = dict(zip(*np.unique(ids[ids > 0], return_counts=True)))
         assert {s["id"]: s["area"] for s in segments["segments_info"]} == areas
 
@@ -182,22 +157,6 @@ def test_a_damaged_background_is_refused_before_anything_is_written(tmp_path):
 def test_export_elsewhere_gives_the_same_files(dataset, tmp_path):
     run("export", "coco", dataset, tmp_path)
     assert contents(tmp_path) == contents(dataset / "coco")
-
-
-def test_a_crash_and_an_interruption_lose_nothing(dataset, tmp_path):
-    command = [*SYNTHGEN, "render", *TINY, "--out", tmp_path, "--workers", "1"]
-    with psutil.Popen(command, stderr=subprocess.PIPE) as parent:
-        wait_for(lambda: list(tmp_path.glob(".work/*/*/shot-0")))
-        parent.children()[0].kill()
-        wait_for((tmp_path / "shots/000/000000").exists)
-        workers = parent.children()
-        parent.send_signal(signal.SIGTERM)
-        assert parent.wait(20) == 130
-    assert workers
-    assert not any(worker.is_running() for worker in workers)
-    render(tmp_path)
-    assert contents(tmp_path) == contents(dataset)
-    assert not list(tmp_path.glob(".work/run-*"))
 
 
 @pytest.mark.parametrize(

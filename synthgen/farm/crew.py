@@ -117,7 +117,7 @@ class Crew:
                 self._nodes[node] = 0
         except BaseException as error:
             self._progress.lost(shot)
-            if self._stopping or (endings and not isinstance(error, NodeLost)):
+            if self._stopping or (endings and not isinstance(endings[0], NodeLost)):
                 self._backlog.give_back(shot)  # It was we who ended its worker.
             elif isinstance(error, TaskFailed):
                 self._count_failure(node, shot, error)

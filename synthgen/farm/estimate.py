@@ -27,7 +27,7 @@ from synthgen.farm.workspace import disk_space
 
 log = logging.getLogger(__name__)
 
-_SHOTS, _FRAMES = 3, 4
+_SHOTS, _FRAMES = 4, 4
 
 
 @dataclass(frozen=True)
@@ -86,11 +86,13 @@ def estimate(config: Config, out: Path, options: NodeOptions, part: Shard) -> Es
                 samples = list(_samples(node, trial, missing[:_SHOTS], config.frames, short.frames))
             finally:
                 node.release(0)
+    # The first shot has paid for starting Blender, which a run does only once.
+    seconds = fmean(sample.seconds for sample in samples[1:] or samples)
     return Estimate(
         len(missing),
         round(len(missing) * fmean(sample.views for sample in samples)),
         len(node.posts),
-        math.ceil(len(missing) / len(node.posts)) * fmean(sample.seconds for sample in samples),
+        math.ceil(len(missing) / len(node.posts)) * seconds,
         len(missing) * fmean(sample.bytes for sample in samples),
         free,
     )
@@ -99,15 +101,12 @@ def estimate(config: Config, out: Path, options: NodeOptions, part: Shard) -> Es
 def _samples(
     node: Node, trial: StoredDataset, shots: list[int], frames: int, tried: int
 ) -> Iterator[_Sample]:
-    for turn, shot in enumerate([shots[0], *shots]):
-        shutil.rmtree(trial.shot(shot).folder, ignore_errors=True)
+    for shot in shots:
         start = time.monotonic()
         try:
             ends = [time.monotonic() for _ in node.render(0, shot)]
         except TaskFailed as failure:
             raise SynthgenError(f"Shot {shot} cannot be rendered: {last_words(failure)}") from None
-        if turn == 0:
-            continue  # It has paid for starting Blender, which a run does only once.
         cameras = len(ends) // tried
         frame_ends = ends[cameras - 1 :: cameras]
         # A shot's first two frames prepare what the later ones reuse.

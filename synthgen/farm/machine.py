@@ -1,5 +1,6 @@
 """What this machine can run, and how it is shared out among workers."""
 
+import math
 import os
 import sys
 from collections.abc import Iterator, Sequence
@@ -42,8 +43,13 @@ class Machine:
     def here(cls, quota: float | None = None) -> Self:
         """`quota` is the number of cores that a scheduler has granted."""
         allowed, limits = cores(), cgroup_limits()
-        count = max(int(min(len(allowed), limits.cores, quota or len(allowed))), 1)
-        memory = min(psutil.virtual_memory().available, limits.bytes)
+        # Slurm enforces what it grants only where it is set up to. Its 0 means all of the memory.
+        slurm_cores, slurm_mebibytes = (
+            int(os.environ.get(name) or 0) or math.inf
+            for name in ("SLURM_CPUS_ON_NODE", "SLURM_MEM_PER_NODE")
+        )
+        count = max(int(min(len(allowed), limits.cores, slurm_cores, quota or math.inf)), 1)
+        memory = min(psutil.virtual_memory().available, limits.bytes, slurm_mebibytes * 2**20)
         return cls(allowed[:count], count == len(allowed), memory)
 
     def posts(
@@ -95,7 +101,7 @@ class Limits:
 
 def cgroup_limits(root: Path = Path("/")) -> Limits:
     """The tightest on this process's control groups and their ancestors, of version 1 or 2."""
-    quotas, sizes = [float("inf")], [float("inf")]
+    quotas, sizes = [math.inf], [math.inf]
     for folder in _cgroup_folders(root):
         for names in (["cpu.max"], ["cpu.cfs_quota_us", "cpu.cfs_period_us"]):
             if len(time := _numbers(folder, names)) == 2:

@@ -97,7 +97,8 @@ def _render_missing(
     ):
         crew = Crew(dataset, missing, progress)
         crew.render(arrivals)
-    return crew.failures
+    # A worker may die just after its commit, and another run may succeed where this one failed.
+    return {n: why for n, why in crew.failures.items() if not dataset.shot(n).folder.exists()}
 
 
 @contextmanager
