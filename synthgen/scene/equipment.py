@@ -8,6 +8,7 @@ from synthgen.scene.scene import Scene
 from synthgen.seeds import Seed
 from synthgen.sensors.infrared import illuminator
 from synthgen.sensors.sensor import sample_sensor, sample_shutter
+from synthgen.surfaces.materials import DarkLens, Glass, Part
 
 
 def equip(scene: Scene, seed: Seed, options: CameraOptions) -> Scene:
@@ -37,6 +38,13 @@ def equip(scene: Scene, seed: Seed, options: CameraOptions) -> Scene:
 
 
 def _in_infrared(scene: Scene) -> Scene:
-    """Lamps are taken to be LEDs, which give off none."""
-    instances = tuple(replace(instance, lamps=()) for instance in scene.instances)
+    """Sunglasses are clear. Lamps are taken to be LEDs, which give off none."""
+    instances = tuple(
+        replace(instance, parts=tuple(map(_cleared, instance.parts)), lamps=())
+        for instance in scene.instances
+    )
     return replace(scene, instances=instances, lighting=replace(scene.lighting, lamps=()))
+
+
+def _cleared(part: Part) -> Part:
+    return Part(part.mesh, Glass()) if isinstance(part.material, DarkLens) else part

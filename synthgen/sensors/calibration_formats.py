@@ -149,7 +149,7 @@ def _cityscapes(entries: Entries, options: CameraOptions) -> list[Eye]:
     is_own_size = not options.calibration_size and _is_centred(matrix, _CITYSCAPES_SIZE)
     size = _CITYSCAPES_SIZE if is_own_size else _size(entries, matrix, options)
     lens = _lens("pinhole", size, matrix, np.zeros(5))
-    baseline = number(section(entries, "extrinsic"), "baseline", default=0)
+    baseline = number(section(entries, "extrinsic"), "baseline")
     return side_by_side(lens, lens, baseline) if baseline > 0 else [Eye("", lens)]
 
 

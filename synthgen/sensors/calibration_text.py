@@ -2,6 +2,7 @@
 
 import configparser
 import re
+import unicodedata
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -28,7 +29,7 @@ class _Loader(FileLoader):
         return node.value
 
 
-_Loader.add_constructor(None, _Loader.untagged)  # type: ignore[arg-type]
+_Loader.add_constructor(None, _Loader.untagged)
 
 
 def read_entries(path: Path) -> Entries:
@@ -37,7 +38,7 @@ def read_entries(path: Path) -> Entries:
     if path.stat().st_size > MAX_FILE_BYTES:
         raise ValueError(f"it is larger than the limit of {MAX_FILE_BYTES:,} bytes")
     try:
-        entries = _folded(_parsed(path.read_text("utf-8-sig")))
+        entries = _folded(_parsed(unicodedata.normalize("NFKC", path.read_text("utf-8-sig"))))
     except UnicodeError:
         raise ValueError("it is not UTF-8 text. Save it as UTF-8") from None
     except (
@@ -47,7 +48,8 @@ def read_entries(path: Path) -> Entries:
         configparser.Error,
         ElementTree.ParseError,
     ) as error:
-        raise ValueError(f"it cannot be read: {' '.join(str(error).split()):.300}") from None
+        reason = " ".join(str(error).replace('in "<unicode string>",', "at").split())
+        raise ValueError(f"it cannot be read: {reason:.300}") from None
     return entries if isinstance(entries, dict) else {}
 
 
@@ -58,8 +60,10 @@ def _parsed(text: str) -> Any:
         sections = configparser.ConfigParser(interpolation=None, inline_comment_prefixes="#;")
         sections.read_string("\n".join(map(str.strip, text.splitlines())))
         return {name: dict(section) for name, section in sections.items()}
-    # The rest is YAML, JSON and KITTI's lines among it, but for tabs and OpenCV's directive.
-    text = re.sub(r"^%YAML.*", "", text, flags=re.MULTILINE | re.IGNORECASE).expandtabs(4)
+    # The rest is YAML, JSON and KITTI's lines among it, but for OpenCV's directive and comments.
+    text = re.sub(r"^(%YAML|[ \t]*//).*", "", text, flags=re.MULTILINE | re.IGNORECASE).expandtabs(
+        4
+    )
     return next(filter(None, yaml.load_all(text, _Loader)), None)
 
 
@@ -101,7 +105,9 @@ def numbers(entries: Entries, *keys: str, counts: tuple[int, ...] = (1,)) -> Arr
     value = entries[_fold(key)]
     value = value.get("data") if isinstance(value, dict) else value
     try:
-        values = np.array(value.split() if isinstance(value, str) else value, float).ravel()
+        values = np.array(
+            value.strip('"').split() if isinstance(value, str) else value, float
+        ).ravel()
     except (TypeError, ValueError):
         raise ValueError(f"{key} must be numbers such as 1.5, not {value!r:.80}") from None
     if not (np.abs(values) < 1e12).all():
