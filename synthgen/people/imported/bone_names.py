@@ -11,6 +11,7 @@ _LIMBS = ("shoulder", "elbow", "wrist", "hip", "knee", "ankle")
 REQUIRED = ("head", *(f"{side}_{joint}" for side in SIDES for joint in _LIMBS))
 
 _PINKY = ("thumb", "index", "middle", "ring", "pinky")
+_DAZ_FINGERS = ("thumb", "index", "mid", "ring", "pinky")
 _PHALANGES = ("proximal", "intermediate", "distal")
 
 
@@ -45,6 +46,15 @@ def _schemes() -> Iterator[dict[str, str]]:
         "upperarm01? lowerarm01? wrist? upperleg01? lowerleg01? foot? toe31? eye?",
         [" ".join(f"finger{finger}{n}?" for n in "123") for finger in "12345"],
     )
+    # Daz and Poser, then 3ds Max's Biped.
+    yield _scheme(
+        "?shldr ?forearm ?hand ?thigh ?shin ?foot ?toe <eye",
+        [" ".join(f"?{finger}{n}" for n in "123") for finger in _DAZ_FINGERS],
+    )
+    yield _scheme(
+        "?upperarm ?forearm ?hand ?thigh ?calf ?foot ?toe0 ?eye",
+        [" ".join(f"?finger{finger}{n}" for n in ("", "1", "2")) for finger in "01234"],
+    )
     # VRM 0 and Unity, then VRM 1, which renamed the thumb, then VRoid's own names.
     limbs = "<upperarm <lowerarm <hand <upperleg <lowerleg <foot <toes <eye"
     digits = [" ".join(f"<{finger}{n}" for n in _PHALANGES) for finger in FINGERS]
@@ -61,7 +71,7 @@ def _plain(name: str) -> str:
     return re.sub(r"[\W_]", "", name.lower())
 
 
-def _recognise(rigged: Rigged) -> dict[str, int]:
+def recognise(rigged: Rigged) -> dict[str, int]:
     """The fullest match of any scheme, under any prefix."""
     index = {name: bone for bone, name in enumerate(rigged.bones)}
     spellings = (
@@ -86,6 +96,10 @@ def _recognise(rigged: Rigged) -> dict[str, int]:
     return max(matches, key=lambda match: (sum(name in match for name in REQUIRED), len(match)))
 
 
+def missing_joints(found: Mapping[str, int]) -> list[str]:
+    return [joint for joint in REQUIRED if joint not in found]
+
+
 def name_joints(rigged: Rigged, bone_map: Mapping[str, str]) -> dict[str, int]:
     """From our joints to the rig's bones. The user's map overrides what is recognised."""
     given: dict[str, int] = {}
@@ -101,9 +115,9 @@ def name_joints(rigged: Rigged, bone_map: Mapping[str, str]) -> dict[str, int]:
             raise SynthgenError(f"its bone map gives {bone!r} to two joints. Give it to one.")
         given[joint] = rigged.bones.index(bone)
     found = {
-        j: bone for j, bone in _recognise(rigged).items() if bone not in given.values()
+        j: bone for j, bone in recognise(rigged).items() if bone not in given.values()
     } | given
-    if missing := [joint for joint in REQUIRED if joint not in found]:
+    if missing := missing_joints(found):
         raise SynthgenError(
             f"no bone was recognised for {', '.join(missing)}. Name the bone that starts at each "
             f"in a bone map: {{path: FILE, bones: {{{missing[0]}: BONE, ...}}}}. "

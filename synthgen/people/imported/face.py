@@ -10,8 +10,8 @@ import numpy as np
 
 from synthgen.geometry.mesh import Mesh
 from synthgen.geometry.rays import Bvh
+from synthgen.geometry.shells import shell_labels
 from synthgen.geometry.vectors import Array, X, Y, Z, norm
-from synthgen.people.imported.shells import shell_labels
 from synthgen.people.skeleton import SIDES
 
 # In heights of the head, from chin to crown.

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
+from synthgen.assets.baked import digest
 from synthgen.config.people import ModelOptions
 from synthgen.errors import SynthgenError
 from synthgen.geometry.mesh import Mesh
@@ -14,14 +15,13 @@ from synthgen.geometry.vectors import Array, Z, lerp, norm, unit
 from synthgen.people.anatomy import PART_OF_BONE, BodyPart, in_keypoint_order
 from synthgen.people.figure import Figure, Morph
 from synthgen.people.head.expressions import FACE_UNITS
-from synthgen.people.imported.baked import digest
 from synthgen.people.imported.bone_names import REQUIRED, name_joints
 from synthgen.people.imported.extremities import finger_joints, foot_landmarks, share_with_added
 from synthgen.people.imported.face import Head, face_landmarks
-from synthgen.people.imported.finishes import split_surface
 from synthgen.people.imported.retarget import SPINE, fold_weights, link_trunk, spread_twist
 from synthgen.people.imported.rigged import Rigged, read_rigged
 from synthgen.people.skeleton import INDEX, JOINTS, PARENT_OF, SIDES, Skeleton
+from synthgen.surfaces.imported import split_surface
 from synthgen.surfaces.materials import Glass, Hair, Part, triangles
 
 # Metres, centimetres, millimetres, decimetres, inches, feet, and metres taken for centimetres.

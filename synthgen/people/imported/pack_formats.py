@@ -9,10 +9,10 @@ from itertools import pairwise
 import numpy as np
 from PIL import Image
 
+from synthgen.assets.baked import shrunk
 from synthgen.errors import SynthgenError
 from synthgen.geometry.mesh import Mesh
 from synthgen.geometry.vectors import Array
-from synthgen.people.imported.baked import shrunk
 from synthgen.people.imported.pack_files import PackFiles
 from synthgen.people.makehuman_bake import BODY_FROM_MAKEHUMAN, VERTEX_COUNT
 

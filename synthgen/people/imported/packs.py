@@ -7,10 +7,10 @@ from dataclasses import asdict, dataclass
 from functools import cache, partial
 from pathlib import Path
 
+from synthgen.assets.baked import digest, load, save
 from synthgen.assets.cache import cached, fetch
 from synthgen.assets.manifest import manifest
 from synthgen.errors import SynthgenError
-from synthgen.people.imported.baked import digest, load, save
 from synthgen.people.imported.pack_assets import Asset, Garment, read_assets
 from synthgen.people.imported.pack_files import PackFiles, open_pack
 from synthgen.people.imported.pack_formats import Proxy

@@ -1,19 +1,35 @@
-"""From the surfaces of a rigged file to parts with our materials."""
+"""From the surfaces of a user's file to parts with our materials."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import ndimage
 
 from synthgen.geometry.mesh import Mesh
+from synthgen.geometry.shells import shell_labels
 from synthgen.geometry.vectors import Array
-from synthgen.people.imported.rigged import Surface
-from synthgen.people.imported.shells import shell_labels
 from synthgen.surfaces.colour import colour, decode_srgb
 from synthgen.surfaces.materials import Glass, Hair, Material, Opaque, Part, Skin
 from synthgen.surfaces.texture import Texture
 
 _CLEAR = (0.02, 0.85)  # the alphas between which a surface is a pane, by eye
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    """The triangles of one mesh that have one material."""
+
+    name: str  # the mesh's and the material's
+    vertices: Array
+    faces: Array
+    uv: Array | None
+    tint: Array | None
+    colour: Sequence[float]
+    alpha: float
+    pixels: Array | None  # (H, W, 4), which `colour` and `alpha` multiply
+    roughness: float
+    metallic: float
 
 
 def split_surface(surface: Surface) -> Iterator[tuple[Part, Array]]:
