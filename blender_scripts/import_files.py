@@ -1,13 +1,20 @@
 """Opens users' 3D files. Nothing in a file is ever run."""
 
 import json
+import os
+import re
 import struct
+import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
 import bpy
 
+from synthgen.assets.baked import save
+from synthgen.assets.cache import sha256
+from synthgen.assets.importing import REFUSED
 from synthgen.errors import SynthgenError
 
 _GLTF = (".glb", ".gltf", ".vrm")
@@ -16,6 +23,23 @@ _UNREADABLE_EXTENSIONS = (
     "KHR_meshopt_compression",
     "KHR_texture_basisu",
 )
+
+
+def run_importer(bake: Callable[[dict[str, Any]], dict[str, Any]], animated: bool = False) -> None:
+    """Opens the file that the command line names, and saves what `bake` makes of it.
+
+    `bake` is given the glTF header. If the file cannot be used, the target gets the reason instead.
+    """
+    source, target = map(Path, sys.argv[1:])
+    try:
+        header = gltf_header(source)
+        open_file(source, header, animated)
+        files = linked_files(source, header)
+        linked = {os.path.relpath(file, source.parent): sha256(file) for file in files}
+        save(target, bake(header) | {"linked": linked})
+    except SynthgenError as error:
+        target.write_text(str(error), "utf-8")
+        sys.exit(REFUSED)
 
 
 def gltf_header(path: Path) -> dict[str, Any]:
@@ -29,14 +53,16 @@ def gltf_header(path: Path) -> dict[str, Any]:
     return dict(json.loads(data))
 
 
-def open_file(path: Path, header: dict[str, Any]) -> None:
+def open_file(path: Path, header: dict[str, Any], animated: bool) -> None:
     """Replaces whatever Blender holds."""
     bpy.ops.wm.read_factory_settings(use_empty=True)
     bpy.context.preferences.filepaths.use_scripts_auto_execute = False
     if path.suffix.lower() == ".blend":
         bpy.ops.wm.open_mainfile(filepath=str(path), load_ui=False, use_scripts=False)
     elif path.suffix.lower() == ".fbx":
-        bpy.ops.wm.fbx_import(filepath=str(path), use_anim=False)
+        bpy.ops.wm.fbx_import(filepath=str(path), use_anim=animated)
+    elif path.suffix.lower() == ".obj":
+        bpy.ops.wm.obj_import(filepath=str(path))
     else:
         for extension in header.get("extensionsRequired", ()):
             if extension in _UNREADABLE_EXTENSIONS:
@@ -58,6 +84,9 @@ def linked_files(path: Path, header: dict[str, Any]) -> list[Path]:
         return [path.parent / unquote(uri) for uri in uris if not uri.startswith("data:")]
     outside = [item for item in (*bpy.data.images, *bpy.data.libraries) if not item.packed_file]
     files = [Path(bpy.path.abspath(item.filepath, library=item.library)) for item in outside]
+    if path.suffix.lower() == ".obj":
+        names = re.findall(rb"(?m)^mtllib[ \t]+(.*\S)", path.read_bytes())
+        files += [path.parent / os.fsdecode(name) for name in names]
     return [file for file in files if file.is_file()]
 
 

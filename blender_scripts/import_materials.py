@@ -8,9 +8,9 @@ import numpy as np
 from mathutils import Matrix
 from PIL import Image
 
+from synthgen.assets.baked import shrunk
 from synthgen.errors import SynthgenError
 from synthgen.geometry.vectors import Array
-from synthgen.people.imported.baked import shrunk
 from synthgen.surfaces.colour import encode_srgb
 
 _COLOUR_INPUTS = ("Base Color", "Color")

@@ -7,7 +7,7 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 # A package may import those before it.
 LAYERS = [
-    "errors", "seeds", "config", "assets", "geometry", "surfaces", "light", "sensors", "people",
+    "errors", "seeds", "config", "geometry", "assets", "surfaces", "light", "sensors", "people",
     "motion", "scene", "worlds", "labels", "dataset", "export", "review", "evaluate", "farm",
     "cli", "__main__",
 ]  # fmt: skip

@@ -12,10 +12,9 @@ from synthgen.config.mistakes import Explainer, Keys, place_of
 from synthgen.config.schema import Config
 from synthgen.config.shipped import shipped_configs
 from synthgen.config.values import replaced
-from synthgen.config.yaml_text import CommandLineLoader, FileLoader, line_of
+from synthgen.config.yaml_text import CommandLineLoader, FileLoader, line_of, parse_yaml, read_yaml
 from synthgen.errors import SynthgenError, suggest
 
-MAX_FILE_BYTES = 1_000_000
 _MAX_MISTAKES_SHOWN = 10
 
 
@@ -34,13 +33,7 @@ def find_config(name: str | Path) -> Path:
 def load_config(name: str | Path, overrides: Sequence[str] = ()) -> Config:
     """Each override is KEY=YAML, where KEY may be dotted; it replaces that value whole."""
     path = find_config(name)
-    with path.open("rb") as file:
-        text = file.read(MAX_FILE_BYTES + 1)
-    if len(text) > MAX_FILE_BYTES:
-        raise SynthgenError(
-            f"{path}: larger than the limit of {MAX_FILE_BYTES:,} bytes for a config."
-        )
-    settings = _parse(text, FileLoader, str(path))
+    text, settings = read_yaml(path)
     if not isinstance(settings, dict | None):
         raise SynthgenError(
             f"{path}: a config is a list of `key: value` lines, such as `shots: 10`."
@@ -91,20 +84,6 @@ def _override(override: str, known: Explainer) -> tuple[Keys, Any]:
             raise SynthgenError(
                 f"--set {key}: {whole} is set whole, as in --set '{whole}={{...}}'."
             )
-    return keys, replaced(known.settings, keys, _parse(value, CommandLineLoader, f"--set {key}"))
-
-
-def _parse(text: str | bytes, loader: type[FileLoader], source: str) -> Any:
-    try:
-        return yaml.load(text, loader)
-    except yaml.MarkedYAMLError as error:
-        line = f":{error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise SynthgenError(
-            f"{source}{line}: {', '.join(filter(None, [error.context, error.problem]))}."
-        ) from None
-    except yaml.reader.ReaderError as error:
-        raise SynthgenError(
-            f"{source}: not UTF-8 text ({error.reason} at byte {error.position})."
-        ) from None
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
-        raise SynthgenError(f"{source}: cannot be read: {error}.") from None
+    return keys, replaced(
+        known.settings, keys, parse_yaml(value, CommandLineLoader, f"--set {key}")
+    )

@@ -11,8 +11,9 @@ _MAX_LEVELS, _MAX_CELLS = 100, 1_000_000
 _SECTIONS = ("world", "people", "light", "camera", "lidar")
 # These name files or decide who is in which split, so they hold for a whole dataset.
 _FIXED = (
-    "world.kind", "world.own_car", "people.pool", "people.packs", "people.models",
-    "people.models_share", "people.motions", "light.backgrounds", "camera.calibration",
+    "world.kind", "world.own_car", "world.model", "people.pool", "people.packs",
+    "people.models", "people.models_share", "people.motions", "light.backgrounds",
+    "camera.calibration",
 )  # fmt: skip
 
 

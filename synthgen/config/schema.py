@@ -21,6 +21,7 @@ from synthgen.config.exports import ExportFormat
 from synthgen.config.light import LightOptions
 from synthgen.config.matrix import Matrix
 from synthgen.config.people import PeopleOptions
+from synthgen.config.props import Props
 from synthgen.config.sensing import LabelOptions, LidarOptions, NavigationOptions
 from synthgen.config.values import (
     FOLD_CASE,
@@ -80,6 +81,8 @@ class Config(Options):
     matrix: Matrix = Field({})
     """Dotted keys, each with a list of values, such as `light.condition: [sun, night]`. Each
     split's shots go through every combination in turn."""
+    props: Props = ()
+    """Things of your own for an outdoor world or a set: entries, or YAML lists of them."""
     world: World = Field(default_factory=CabinOptions)
     people: PeopleOptions = Field(default_factory=PeopleOptions)
     light: LightOptions = Field(default_factory=LightOptions)

@@ -158,6 +158,11 @@ def draw(rng: "Generator", span: Range) -> float:
     return float(rng.uniform(*span))
 
 
+def count(rng: "Generator", span: Range) -> int:
+    """A whole number; both ends are as likely as the rest."""
+    return int(rng.integers(round(span[0]), round(span[1]), endpoint=True))
+
+
 def pick(rng: "Generator", weights: Mapping[str, float]) -> str:
     total = sum(weights.values())
     return list(weights)[rng.choice(len(weights), p=[w / total for w in weights.values()])]

@@ -8,6 +8,7 @@ from pydantic import ValidationInfo
 from synthgen.config.cabin import CabinOptions
 from synthgen.config.orchard import OrchardOptions
 from synthgen.config.own_world import OwnWorld, load_world, options_in
+from synthgen.config.set import SetOptions
 from synthgen.config.street import StreetOptions
 from synthgen.config.values import Conflict, WorldOptions, folded, locate
 from synthgen.errors import suggest
@@ -16,6 +17,7 @@ BUILT_IN: dict[str, type[WorldOptions]] = {
     "cabin": CabinOptions,
     "orchard": OrchardOptions,
     "street": StreetOptions,
+    "set": SetOptions,
 }
 
 

@@ -2,12 +2,15 @@
 given twice is an error."""
 
 import re
+from pathlib import Path
 from typing import Any, ClassVar
 
 import yaml
 
 from synthgen.config.values import CommandLineText
+from synthgen.errors import SynthgenError
 
+_MAX_FILE_BYTES = 1_000_000
 MAX_VALUES = 100_000  # with every alias expanded
 
 _MERGE = "tag:yaml.org,2002:merge"
@@ -78,3 +81,30 @@ def line_of(node: yaml.Node | None, keys: tuple[str | int, ...]) -> int | None:
         else:
             break
     return line
+
+
+def read_yaml(path: Path) -> tuple[bytes, Any]:
+    """A file's text, and what it says."""
+    with path.open("rb") as file:
+        text = file.read(_MAX_FILE_BYTES + 1)
+    if len(text) > _MAX_FILE_BYTES:
+        raise SynthgenError(
+            f"{path}: larger than the limit of {_MAX_FILE_BYTES:,} bytes for a config."
+        )
+    return text, parse_yaml(text, FileLoader, str(path))
+
+
+def parse_yaml(text: str | bytes, loader: type[FileLoader], source: str) -> Any:
+    try:
+        return yaml.load(text, loader)
+    except yaml.MarkedYAMLError as error:
+        line = f":{error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise SynthgenError(
+            f"{source}{line}: {', '.join(filter(None, [error.context, error.problem]))}."
+        ) from None
+    except yaml.reader.ReaderError as error:
+        raise SynthgenError(
+            f"{source}: not UTF-8 text ({error.reason} at byte {error.position})."
+        ) from None
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        raise SynthgenError(f"{source}: cannot be read: {error}.") from None

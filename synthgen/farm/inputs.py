@@ -4,12 +4,14 @@ from typing import Any
 
 from synthgen.config.schema import Config
 from synthgen.dataset.header import make_header
+from synthgen.export.refusals import check_config
 from synthgen.farm.machine import require_blender
 from synthgen.light.backdrops import check_picture, list_pictures
 from synthgen.people import person
 from synthgen.people.makehuman import makehuman
 from synthgen.sensors import calibration
 from synthgen.worlds.catalogue import find_world
+from synthgen.worlds.own.props import check_props
 
 
 def prepare(config: Config) -> dict[str, Any]:
@@ -21,8 +23,13 @@ def prepare(config: Config) -> dict[str, Any]:
     makehuman()
     digests = {
         "people.packs and people.models": person.prepare(config.people),
+        "the props' files": check_props(config.props),
         "camera.calibration": calibration.prepare(config.camera),
     }
+    for key, levels in config.matrix.items():
+        for level in levels if key.startswith("camera.") else ():
+            calibration.prepare(config.varied({key: level}).camera)
+    check_config(config)
     if prepare_world := getattr(find_world(config.world)[0], "prepare", None):
         digests["the world's files"] = prepare_world(config)
     return make_header(config, digests)

@@ -1,5 +1,6 @@
 """Builds one person: a user's model, or one who is generated and may wear a pack's assets."""
 
+from synthgen.assets.baked import digest
 from synthgen.config.people import PeopleOptions
 from synthgen.people.assemble import assemble, bare_skin
 from synthgen.people.attire import Occasion
@@ -7,7 +8,6 @@ from synthgen.people.body import Body, build_body
 from synthgen.people.figure import Figure
 from synthgen.people.head.expressions import FACE_UNITS
 from synthgen.people.head.looks import sample_looks
-from synthgen.people.imported.baked import digest
 from synthgen.people.imported.grooming import picked_head, picked_skin, restyled
 from synthgen.people.imported.model import build_model, check_models
 from synthgen.people.imported.packs import check_packs

@@ -67,6 +67,11 @@ class Gloss(Opaque):
 
 
 @dataclass(frozen=True)
+class DarkLens(Gloss):
+    """Of sunglasses, whose dye is clear in the near infrared."""
+
+
+@dataclass(frozen=True)
 class Metal(Opaque):
     roughness: float = 0.3
     metallic: float = 1.0

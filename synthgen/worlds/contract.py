@@ -8,7 +8,7 @@ import numpy as np
 
 from synthgen.config.people import SEASONS
 from synthgen.config.schema import Config
-from synthgen.config.values import Range, draw, pick
+from synthgen.config.values import Range, count, draw, pick
 from synthgen.geometry.track import Track, keyed
 from synthgen.geometry.transform import Transform
 from synthgen.geometry.vectors import Z
@@ -22,6 +22,7 @@ from synthgen.seeds import Seed
 from synthgen.sensors.camera import Camera
 from synthgen.sensors.lens import Lens
 from synthgen.sensors.mounting import Optics, deviation, fitted_lens, mounted_cameras
+from synthgen.worlds.own.props import Prop, load_prop
 
 T = TypeVar("T")
 
@@ -76,6 +77,14 @@ class Supplies:
             Occasion(self.season(season), job, pick(clothes.stream("outfit"), options.outfit)),
         )
         return replace(figure, attributes={"identity": identity, **figure.attributes})
+
+    def props(self) -> list[Prop]:
+        """The user's things, each as many times as this shot is to have it."""
+        return [
+            load_prop(options)
+            for number, options in enumerate(self.config.props)
+            for _ in range(count(self.seed.stream("props", number), options.count))
+        ]
 
     def lighting(self, lamps: Sequence[Lamp] = (), haze: Haze | None = None) -> Lighting:
         """Under an open sky."""

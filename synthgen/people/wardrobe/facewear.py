@@ -15,7 +15,7 @@ from synthgen.people.wardrobe.garments import Accessory
 from synthgen.people.wardrobe.headform import HeadForm
 from synthgen.people.wardrobe.panel import Panel
 from synthgen.people.wardrobe.tube import bridged, softened
-from synthgen.surfaces.materials import Glass, Gloss, Material, Metal, Plastic
+from synthgen.surfaces.materials import DarkLens, Glass, Material, Metal, Plastic
 
 
 def eyewear(head: HeadForm, spec: Accessory) -> list[Cloth]:
@@ -32,7 +32,7 @@ def eyewear(head: HeadForm, spec: Accessory) -> list[Cloth]:
         sweep(_temple(head, hinge), oval(1.4 * gauge, 0.7 * gauge, 5)),
     )
     metal = Metal((0.45, 0.4, 0.32), roughness=0.4)
-    lens: Material = Gloss((0.012, 0.011, 0.01)) if dark else Glass((0.93, 0.94, 0.93))
+    lens: Material = DarkLens((0.012, 0.011, 0.01)) if dark else Glass((0.93, 0.94, 0.93))
     finishes = [metal if wire else Plastic(spec.textile.colour, roughness=0.35), lens]
     return [
         Cloth.rigid(mesh, following("head"), finish).paired()

@@ -1,0 +1,1 @@
+"""Users' own 3D files, as props and as whole sets."""

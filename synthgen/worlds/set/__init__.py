@@ -1,0 +1,1 @@
+"""The world of a user's own set."""
