@@ -9,25 +9,30 @@ from synthgen.geometry.curves import densify
 from synthgen.geometry.mesh import Mesh
 from synthgen.geometry.rays import Bvh
 from synthgen.geometry.shapes import loft
-from synthgen.geometry.vectors import Array, lerp, unit
+from synthgen.geometry.vectors import Array, dot, lerp, unit
 
 _STAND_OFF = 50.0  # where the rays start
 _LAYER = 0.003  # more than a patch's flat facets cut into the curve beneath
+_MOST_BULGE = 0.003
 
 
 class Hull:
     """A mesh, facing outwards, that can be drawn on."""
 
     def __init__(self, mesh: Mesh) -> None:
-        self._faces, self._normals, self._bvh = mesh.faces, mesh.vertex_normals(), Bvh(mesh)
+        self._mesh, self._normals, self._bvh = mesh, mesh.vertex_normals(), Bvh(mesh)
 
     def meet(self, origins: Array, direction: Array, lift: float) -> Array:
         """(N, 3) points, `lift` above where parallel rays land; NaN for those that miss."""
         hits = self._bvh.cast(origins, np.broadcast_to(direction, origins.shape))
         shares = np.column_stack([1 - hits.barycentric.sum(axis=1), hits.barycentric])
-        normals = unit(np.einsum("nk,nki->ni", shares, self._normals[self._faces[hits.face]]))
-        distance = np.where(hits.face < 0, np.nan, hits.distance)[:, None]
-        return origins + distance * direction + lift * normals
+        corners = self._mesh.faces[hits.face]
+        normals = self._normals[corners]
+        points = origins + np.where(hits.face < 0, np.nan, hits.distance)[:, None] * direction
+        # Up to the curve that the facets stand for, or a window's reflection would show them.
+        bulge = dot(shares, dot(self._mesh.vertices[corners] - points[:, None], normals)) / 2
+        height = lift + bulge.clip(0, _MOST_BULGE)
+        return points + height[:, None] * unit(np.einsum("nk,nki->ni", shares, normals))
 
 
 @dataclass(frozen=True, eq=False)

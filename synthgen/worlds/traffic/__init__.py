@@ -1,1 +1,1 @@
-"""What moves in a street: people, vehicles and the camera's rig."""
+"""The life of a street: vehicles, cyclists, crowds and the rigs that watch them."""

@@ -46,6 +46,15 @@ def build_vehicle(spec: VehicleSpec, is_lit: bool = False) -> tuple[Part, ...]:
     )
 
 
+def build_ego(spec: VehicleSpec) -> tuple[Part, ...]:
+    """A car to look out of: a body on wheels, with a roof only behind the front seats' heads."""
+    body, finishes = spec.body, mix_finishes(spec, False)
+    house = shell.greenhouse(body).mesh
+    roof, _ = clip(house, body.header - 0.35 - house.vertices[:, 1])
+    panels = Part(painted(join(shell.lower_body(body), roof), spec), finishes.paint)
+    return merged([panels, *on_both_sides(right_wheels(spec, finishes))])
+
+
 def dipped_beam(spec: VehicleSpec) -> Lamp:
     """Both headlamps as one, since each lamp adds noise. Its level was chosen by eye."""
     position = np.array([0, spec.body.front + 0.15, trim.headlamp_height(spec)])

@@ -21,7 +21,7 @@ _FLANK = np.array([
     (1.00, 0.046, 0.135, 0.075),
 ])  # fmt: skip
 # From an edge to the middle of a lid: the share of the way, and of the crown's height.
-_LID = np.array([(0.03, 0.27), (0.09, 0.48), (0.22, 0.7), (0.5, 0.9), (0.999, 1.0)])
+_LID = np.array([(0.03, 0.27), (0.09, 0.48), (0.22, 0.7), (0.5, 0.9), (0.99999, 1.0)])
 _GLASS_LEVELS = np.array([0, 0.12, 0.3, 0.5, 0.7, 0.86, 0.95, 1])
 
 

@@ -106,10 +106,7 @@ _FLEET_WHITE = "#e4e4e0"
 
 
 def sample_vehicle(rng: np.random.Generator, kind: str) -> VehicleSpec:
-    if kind in _CARS:
-        body = _car(rng, kind)
-    else:
-        body = _truck(rng) if kind == "truck" else _bus(rng)
+    body = _car(rng, kind) if kind in _CARS else {"truck": _truck, "bus": _bus}[kind](rng)
     livery = _LIVERIES[rng.integers(len(_LIVERIES))]
     code = pick(rng, {code: odds for code, (odds, _) in _PAINTS.items()})
     if kind in ("van", "truck", "bus") and rng.random() < 0.6:
@@ -126,6 +123,15 @@ def sample_vehicle(rng: np.random.Generator, kind: str) -> VehicleSpec:
         dirt=float(rng.beta(1.5, 3)),
         styling=_styling(rng, kind),
         seed=int(rng.integers(2**31)),
+    )
+
+
+def sample_ego(rng: np.random.Generator) -> VehicleSpec:
+    """A sedan, with a bonnet as much in the view of its camera as that of Cityscapes' car is."""
+    car = sample_vehicle(rng, "sedan")
+    paint = from_hex(("#17181a", "#1c2c52", "#303338", "#5c161d")[rng.integers(4)])
+    return replace(
+        car, metallic=0.0, body=replace(car.body, waist=0.89, nose=0.8), paint=paint, dirt=0.0
     )
 
 

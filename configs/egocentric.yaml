@@ -1,0 +1,30 @@
+# The pavement from a walking person's chest: a demo of short, small clips. street_worn is full size.
+# A value is a constant, a range [from, to], or a choice {name: weight}.
+# Every key is described in docs/config.md.
+seed: 0
+shots: 2 # streets, each with its own people, traffic and light
+frames: 5
+frame_rate: 15 # without it, frames are independent stills
+splits: {train: 9, test: 1} # no person is in two splits
+export: [coco]
+
+world:
+  kind: street
+  rig: chest # or head, or head_and_chest
+  district: {downtown: 2, residential: 1, park_side: 1}
+  weather: {dry: 8, wet: 1.5, fog: 0.5}
+  people: [10, 30]
+  spread: [35, 90] # metres of street that they start in
+
+people:
+  pool: 100000
+  age: [4, 85]
+
+light:
+  night: 0.1
+
+camera:
+  resolution: [704, 396]
+
+render:
+  quality: standard # draft, standard, high or reference

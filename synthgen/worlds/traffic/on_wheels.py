@@ -1,0 +1,111 @@
+"""The instances of vehicles, bicycles and their riders."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from synthgen.geometry.curves import raised
+from synthgen.geometry.track import Track
+from synthgen.geometry.transform import Transform, rotation
+from synthgen.geometry.vectors import Array, X, Z, lerp, norm, smoothstep
+from synthgen.people.figure import Figure
+from synthgen.scene.scene import Instance
+from synthgen.scene.taxonomy import Category
+from synthgen.seeds import Seed
+from synthgen.surfaces.materials import Part
+from synthgen.worlds.contract import Supplies
+from synthgen.worlds.on_foot import rider
+from synthgen.worlds.street.plan import StreetPlan
+from synthgen.worlds.traffic.life import Life
+from synthgen.worlds.traffic.parking import Site
+from synthgen.worlds.vehicles.bicycle import BicycleSpec, build_bicycle, pedalled
+from synthgen.worlds.vehicles.build import build_ego, build_vehicle, dipped_beam
+from synthgen.worlds.vehicles.spec import VehicleSpec
+
+_BEAMS = 7  # the nearest vehicles light the road; the rest only glow
+_DIVE = 0.004  # radians of pitch for each m/s² of braking, by eye
+_GEARING = 4.6  # metres for each turn of the cranks
+
+
+@dataclass(frozen=True, eq=False)
+class Drive:
+    """One mover, at each key time."""
+
+    world_from_object: Track[Transform]
+    along: Array
+    speed: Array
+
+
+def drives(supplies: Supplies, plan: StreetPlan, lives: Sequence[Life]) -> list[Drive]:
+    """`lives` is the one of a video, or one for each still."""
+    times = np.array(supplies.key_times if supplies.frame_rate else [0.0])
+    along, speed = (np.vstack([life.along(times, order) for life in lives]).T for order in (0, 1))
+    # A second's change of speed, since the springs do not follow every touch of the pedal.
+    gain = np.vstack([life.along(times + 0.5, 1) - life.along(times - 0.5, 1) for life in lives]).T
+    result = []
+    for number in range(len(along)):
+        movers = [life.movers[number] for life in lives]
+        across, way = np.array([(mover.across, mover.lane.direction) for mover in movers]).T
+        heading = plan.line.heading(along[number]) - way * np.pi / 2
+        turns = rotation(Z, heading) @ rotation(X, _DIVE * way * gain[number])
+        places = raised(plan.line.to_world(along[number], across), 0)
+        track = supplies.track(map(Transform, turns, places), Transform.mixed)
+        result.append(Drive(track, way * along[number], np.abs(speed[number])))
+    return result
+
+
+def parked_instances(site: Site) -> list[Instance]:
+    built = cache(_parked_parts)
+    line, instances = site.plan.line, []
+    for parked in site.parked:
+        point, model = line.to_world(parked.along, parked.across), parked.model
+        height = site.plan.ground(point) if isinstance(model, BicycleSpec) else 0.0
+        turn = rotation(Z, line.heading(parked.along) + parked.facing - np.pi / 2)
+        place = Track.constant(Transform(turn, raised(point, height)))
+        attributes = {**model.attributes, "parked": True}
+        instances.append(Instance(model.category, built(model), place, attributes=attributes))
+    return instances
+
+
+def _parked_parts(model: VehicleSpec | BicycleSpec) -> tuple[Part, ...]:
+    return build_bicycle(model) if isinstance(model, BicycleSpec) else build_vehicle(model)
+
+
+def moving_instances(
+    models: Sequence[VehicleSpec], moves: Sequence[Drive], camera: Array, is_dark: bool
+) -> list[Instance]:
+    """`camera` is its (3,) position at first."""
+    built = cache(build_vehicle)
+    away = [norm(drive.world_from_object.values[0].translation - camera) for drive in moves]
+    beaming = np.argsort(away)[: _BEAMS * is_dark]
+    return [
+        Instance(
+            model.category,
+            built(model, is_dark),
+            drive.world_from_object,
+            attributes={**model.attributes, "parked": False},
+            lamps=(dipped_beam(model),) if number in beaming else (),
+        )
+        for number, (model, drive) in enumerate(zip(models, moves))
+    ]
+
+
+def ego_instance(model: VehicleSpec, drive: Drive, is_dark: bool) -> Instance:
+    lamps = (dipped_beam(model),) if is_dark else ()
+    return Instance(Category.EGO_VEHICLE, build_ego(model), drive.world_from_object, lamps=lamps)
+
+
+def cyclist(
+    supplies: Supplies, seed: Seed, figure: Figure, model: BicycleSpec, drive: Drive
+) -> tuple[Instance, Instance]:
+    """The rider, who puts a foot down to stop, and the bicycle."""
+    cranks = 2 * np.pi * drive.along / _GEARING
+    place, parts = drive.world_from_object, build_bicycle(model)
+    foot_down = smoothstep(1.0, 0.2, drive.speed)
+    shape = supplies.track(pedalled(model, parts, cranks), lerp)
+    return (
+        rider(supplies, figure, seed, model.fit, place, cranks, foot_down),
+        Instance(model.category, parts, place, shape, {**model.attributes, "parked": False}),
+    )

@@ -1,0 +1,75 @@
+"""The instances of people on foot, and of what they hold."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import cycle
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from synthgen.geometry.vectors import Array
+from synthgen.motion.script import Follow, Hands, Moment, Script, Sit, Stand, heading_of
+from synthgen.people.figure import Figure
+from synthgen.scene.scene import Instance
+from synthgen.scene.taxonomy import Category
+from synthgen.seeds import Seed
+from synthgen.worlds.contract import Supplies
+from synthgen.worlds.held import held_object
+from synthgen.worlds.on_foot import OnFoot, on_foot
+from synthgen.worlds.traffic.life import LEAD_IN, Life
+from synthgen.worlds.traffic.parking import Site
+
+_OWN_SPACE = 0.7
+
+
+@dataclass(frozen=True, eq=False)
+class Pedestrian:
+    seed: Seed  # their own
+    figure: Figure
+    number: int  # among the walkers of each life
+    hands: Hands = "free"
+    is_wearer: bool = False
+
+    def act(self, supplies: Supplies, site: Site, lives: Sequence[Life]) -> OnFoot:
+        """`lives` is the one of a video, or one for each still."""
+        scripts = [_script(life, self.number, self.hands) for life in lives]
+        script = scripts[0] if supplies.frame_rate else [Moment(each, 0.0) for each in scripts]
+        end = supplies.key_times[-1] if supplies.frame_rate else 0.0
+        is_bound = self.is_wearer or any(life.walkers[self.number].crosses_to for life in lives)
+        room = None if is_bound else partial(_own_room, site, lives, self.number, end)
+        return on_foot(supplies, self.figure, self.seed, script, site.plan.ground, room)
+
+    def instances(self, acted: OnFoot, lives: Sequence[Life]) -> list[Instance]:
+        """The person, and what they hold."""
+        person, activities = acted.instance, cycle(life.walkers[self.number] for life in lives)
+        states = person.states and person.states.map(
+            lambda state: {**state, "activity": next(activities).activity}
+        )
+        attributes = {**person.attributes, "hands": self.hands, "wearer": self.is_wearer}
+        instances = [replace(person, attributes=attributes, states=states)]
+        if world_from_held := acted.world_from_held:
+            category = Category.BAG if self.hands == "bag" else Category.HELD_OBJECT
+            parts = held_object(self.seed.stream("held"), self.hands)
+            instances.append(Instance(category, parts, world_from_held))
+        return instances
+
+
+def _script(life: Life, number: int, hands: Hands) -> Script:
+    walker, points = life.walkers[number], life.points[:, number]
+    if walker.pace:
+        heading = float(heading_of(walker.route[1] - walker.route[0]))
+        return Script(points[0], heading, (Follow(life.times, points),), hands, -LEAD_IN)
+    step = Sit(seat_height=walker.seat_height) if walker.seat_height else Stand()
+    return Script(points[0], walker.heading - np.pi / 2, (step,), hands, -LEAD_IN)
+
+
+def _own_room(site: Site, lives: Sequence[Life], number: int, end: float, points: Array) -> Array:
+    """Where a user's motion may take someone: on the pavement, nearer their way than any other."""
+    is_free = site.plan.roads.behind_kerb(*site.plan.line.to_street(points)) > 0.4
+    is_free &= site.outlines.query(points)[0] > 0.4
+    life = min(lives, key=lambda each: float(np.hypot(*(each.points[0, number] - points[0]))))
+    ways = life.points[(life.times > -0.1) & (life.times < end + 0.1)]
+    own = KDTree(ways[:, number]).query(points)[0]
+    others = KDTree(np.delete(ways, number, axis=1).reshape(-1, 2)).query(points)[0]
+    return is_free & (own + _OWN_SPACE < others)

@@ -1,0 +1,170 @@
+"""Everything in a street that is not its scenery: people, vehicles and cameras."""
+
+from dataclasses import dataclass
+from typing import Any, cast
+
+import numpy as np
+
+from synthgen.config.street import StreetOptions
+from synthgen.config.values import Range, pick
+from synthgen.motion.cycling import saddle_distance
+from synthgen.motion.script import Hands
+from synthgen.motion.style import walking_speed
+from synthgen.people.figure import Figure
+from synthgen.scene.scene import Instance
+from synthgen.seeds import Seed
+from synthgen.worlds.contract import Supplies
+from synthgen.worlds.street.plan import StreetPlan
+from synthgen.worlds.traffic import on_wheels, rigs
+from synthgen.worlds.traffic.crowd import ON_OWN_AGE, Party, form_parties
+from synthgen.worlds.traffic.life import Cast, Life, live, sample_standing_and_moving
+from synthgen.worlds.traffic.pedestrians import Pedestrian
+from synthgen.worlds.vehicles.bicycle import sample_bicycle
+from synthgen.worlds.vehicles.spec import sample_ego
+
+_FOCUS = (-15, 22)  # along: before the first crossing, or at it
+_STILLS_APART = 30.0  # how much further along the camera of another still may be
+_GROWN_UP = (18, 65)
+
+
+@dataclass(frozen=True, eq=False)
+class Population:
+    instances: tuple[Instance, ...]
+    mounted: rigs.Mounted
+    focus: float  # along, where the camera starts
+    is_green: bool
+    attributes: dict[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class _People:
+    walkers: list[Figure]
+    riders: list[Figure]
+    wearer: Figure | None
+
+
+def populate(
+    options: StreetOptions,
+    seed: Seed,
+    supplies: Supplies,
+    plan: StreetPlan,
+    season: str,
+    dark: bool,
+) -> Population:
+    """`season` is the one that people dress for."""
+    rig = pick(seed.stream("rig"), options.rig)
+    bones = [bone for bone in rigs.WORN if bone in rig]
+    people = _people(options, seed, supplies, season, bool(bones))
+    troupe = _cast(options, seed, plan, people, rig)
+    lives = _lives(options, seed, supplies, troupe)
+    drives = on_wheels.drives(supplies, plan, lives)
+    instances = _on_foot(options, seed, supplies, troupe, lives, people.walkers)
+    for number, (figure, bicycle) in enumerate(zip(people.riders, troupe.bicycles)):
+        drive = drives[len(troupe.vehicles) + number]
+        instances += on_wheels.cyclist(
+            supplies, seed.child("rider", number), figure, bicycle, drive
+        )
+
+    if troupe.ego:
+        instances.append(on_wheels.ego_instance(troupe.ego, drives[-1], dark))
+        mounted = rigs.on_board(supplies, troupe.ego, drives[-1].world_from_object)
+    elif people.wearer:
+        wearer = Pedestrian(
+            seed.child("wearer"), people.wearer, len(people.walkers), is_wearer=True
+        )
+        acted = wearer.act(supplies, troupe.site, lives)
+        instances += wearer.instances(acted, lives)
+        mounted = rigs.worn(supplies, bones, acted)
+    else:
+        mounted = _unattended(seed, supplies, plan, lives, rig)
+
+    camera = mounted.cameras[0].world_from_camera.values[0].translation
+    models = [model for model, _ in troupe.vehicles]
+    instances += on_wheels.moving_instances(models, drives[: len(models)], camera, dark)
+    instances += on_wheels.parked_instances(troupe.site)
+    attributes = {
+        "rig": rig,
+        "people": len(people.walkers),
+        "cyclists": len(people.riders),
+        "rejected_places": sum(life.rejected for life in lives),
+    }
+    return Population(tuple(instances), mounted, lives[0].focus, troupe.site.is_green, attributes)
+
+
+def _count(rng: np.random.Generator, span: Range) -> int:
+    return int(rng.integers(round(span[0]), round(span[1]) + 1))
+
+
+def _people(
+    options: StreetOptions, seed: Seed, supplies: Supplies, season: str, has_wearer: bool
+) -> _People:
+    walkers = _count(seed.stream("people"), options.people)
+    riders = _count(seed.stream("cyclists"), options.cyclists)
+    age = None if supplies.config.people.age[0] >= ON_OWN_AGE else _GROWN_UP
+    figures = [
+        supplies.person("pedestrian", number, season, age if number >= walkers else None)
+        for number in range(walkers + riders + has_wearer)
+    ]
+    wearer = figures.pop() if has_wearer else None
+    return _People(figures[:walkers], figures[walkers:], wearer)
+
+
+def _age(figure: Figure) -> float:
+    """A user's model has none, and counts as an adult."""
+    return float(figure.attributes.get("age", _GROWN_UP[0]))
+
+
+def _cast(options: StreetOptions, seed: Seed, plan: StreetPlan, people: _People, rig: str) -> Cast:
+    site, vehicles = sample_standing_and_moving(seed, options, plan)
+    paces = [walking_speed(f, seed.child("walker", n)) for n, f in enumerate(people.walkers)]
+    pace = walking_speed(people.wearer, seed.child("wearer")) if people.wearer else 0.0
+    return Cast(
+        site,
+        form_parties(seed.stream("parties"), [_age(each) for each in people.walkers], paces),
+        vehicles,
+        [
+            sample_bicycle(seed.stream("bicycle", number), saddle_distance(figure))
+            for number, figure in enumerate(people.riders)
+        ],
+        ego=sample_ego(seed.stream("ego")) if rig == "on_board" else None,
+        observer=Party((len(paces),), pace) if people.wearer or rig == "free" else None,
+    )
+
+
+def _lives(options: StreetOptions, seed: Seed, supplies: Supplies, troupe: Cast) -> list[Life]:
+    """The one of a video, or one for each still."""
+    focus, is_video = seed.stream("focus").uniform(*_FOCUS), bool(supplies.frame_rate)
+    seeds = [seed.child("frame", n) for n in range(1 if is_video else supplies.frames)]
+    shifts = [0.0, *(own.stream("focus").uniform(0, _STILLS_APART) for own in seeds[1:])]
+    return [live(own, options, troupe, focus + by, is_video) for own, by in zip(seeds, shifts)]
+
+
+def _on_foot(
+    options: StreetOptions,
+    seed: Seed,
+    supplies: Supplies,
+    troupe: Cast,
+    lives: list[Life],
+    figures: list[Figure],
+) -> list[Instance]:
+    instances = []
+    for number, figure in enumerate(figures):
+        own = seed.child("walker", number)
+        is_child = _age(figure) < ON_OWN_AGE
+        hands = cast(Hands, "free" if is_child else pick(own.stream("hands"), options.hands))
+        person = Pedestrian(own, figure, number, hands)
+        instances += person.instances(person.act(supplies, troupe.site, lives), lives)
+    return instances
+
+
+def _unattended(
+    seed: Seed, supplies: Supplies, plan: StreetPlan, lives: list[Life], rig: str
+) -> rigs.Mounted:
+    streams = [seed.stream("frame", number, "mount") for number in range(len(lives))]
+    mounts = [
+        rigs.in_the_hand(rng, plan, life)
+        if rig == "free"
+        else rigs.on_a_mast(rng, plan, life.focus)
+        for rng, life in zip(streams, lives)
+    ]
+    return rigs.placed(supplies, seed.stream("lens"), rig, mounts)
