@@ -113,7 +113,7 @@ def test_opencvs_two_stereo_files(unit, keys, tmp_path):
 
 
 def test_a_ros_pair_gives_back_the_pose_that_was_rectified(saved):
-    first, second, *projections = cv2.stereoRectify(K, D, K, D, SIZE, R, T)[:4]
+    first, second, *projections = cv2.stereoRectify(K, D, K, D, SIZE, R, T[:, None])[:4]
     files = []
     for name, turn, projection in zip("lr", (first, second), projections):
         matrices = {"rectification_matrix": turn, "projection_matrix": projection}

@@ -134,27 +134,41 @@ def in_infrared(*instances):
 
 def infrared_radiance(material, folder, distance=1.0):
     _, cycles = staged(in_infrared(card(0, distance, 0, 9, 9, material=material)), folder)
-    return cycles.sample(8, 0)[0, 5:7, 7:9, 0].mean()
+    return cycles.sample(8, 0)[0, ..., 0]
 
 
 def test_the_illuminator_lights_a_wall_by_the_inverse_square(tmp_path):
-    near, far = (infrared_radiance(Matte(), tmp_path, distance) for distance in (1, 2))
+    near, far = (infrared_radiance(Matte(), tmp_path, d)[5:7, 7:9].mean() for d in (1, 2))
     assert near == pytest.approx(4 * 0.85 / np.pi, rel=0.05)
     assert near / far == pytest.approx(4, rel=0.03)
 
 
 def test_infrared_reflectances_follow_the_substance(tmp_path):
     def seen(material):
-        return infrared_radiance(material, tmp_path)
+        return np.median(infrared_radiance(material, tmp_path))  # less the lamp's glint
 
     dark, pale, green = (0.07, 0.035, 0.02), (0.6, 0.4, 0.3), (0.04, 0.1, 0.02)
     assert seen(Skin(dark)) > 0.6 * seen(Skin(pale))
     assert seen(Leaf(green)) > 3 * seen(Matte(green))
-    assert np.median([seen(Fabric((0.01 * n, 0.02, 0.1))) for n in range(1, 6)]) > 0.4
-    assert seen(Display(radiance=50)) < seen(Matte(pale))
+    assert np.median([seen(Fabric((0.01 * n, 0.02, 0.1))) for n in range(1, 6)]) > 0.5 * seen(
+        Matte(pale)
+    )
+    assert seen(Display(radiance=50)) < 0.05 * seen(Matte(pale))
 
 
 def test_sunglasses_are_clear_to_the_labels_too():
     scene = in_infrared(card(0, 1, 0, 9, 9, material=DarkLens()), card(0, 2, 0, 19, 19))
     depth = Tracer(scene).trace(scene.at(0), scene.cameras[0]).maps.depth
     np.testing.assert_allclose(depth, 2, atol=1e-4)
+
+
+def test_the_denoisers_guides_are_the_scenes_and_not_the_portals(tmp_path):
+    wall = card(0, 2, 0, 99, 99, material=Matte((0.2, 0.4, 0.6)))
+    plain, distorted = (
+        staged(scene_of(wall, lens=replace(BARREL, distortion=terms).resized((16, 12))), tmp_path)[
+            1
+        ].sample(1, 0)[1:]
+        for terms in ((0,) * 5, BARREL.distortion)
+    )
+    assert plain[1].any()
+    np.testing.assert_allclose(distorted, plain, atol=1e-3)
