@@ -15,6 +15,7 @@ from synthgen.motion.style import Style
 from synthgen.people.head.expressions import EXPRESSIONS
 from synthgen.people.skeleton import Pose
 
+SLOWEST_WALK = 0.15  # m/s
 _BLINK_EVERY, _BLINK_SECONDS = 3.7, 0.22
 _MOST_TILT = np.radians(40)  # of an upright trunk
 _LEAST_HEIGHT = 0.82  # of an upright head, as a share of its standing height

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from synthgen.geometry.vectors import Array
-from synthgen.motion.acting import Acting, bring_face_to_life, is_upright, state
+from synthgen.motion.acting import SLOWEST_WALK, Acting, bring_face_to_life, is_upright, state
 from synthgen.motion.footsteps import running
 from synthgen.motion.handwork import carrying, held_frames
 from synthgen.motion.layers import play
@@ -18,7 +18,6 @@ from synthgen.motion.timeline import Timeline
 from synthgen.people.figure import Figure
 from synthgen.seeds import Seed
 
-SLOWEST_WALK = 0.15  # m/s
 _SLOWEST_TURN = 0.3  # rad/s
 
 

@@ -90,16 +90,35 @@ def _settled(physique: Physique, posture: Posture, ground: Ground) -> Poses:
         gap = np.min([seat, back - tip * spine, (knees + posture.limp).min(axis=1)], axis=0)
         posture.pelvis[:, 2] -= gap * np.where(gap > 0, settled, onset)
     poses = solve(physique, posture)
+    limbs = {"neck": (onset, flat)}
+    for n, side in enumerate(SIDES):
+        limbs[f"{side}_shoulder"] = onset * (1 - posture.reach[:, n] ** 4), flat
+        limbs[f"{side}_hip"] = onset * posture.limp[:, n], settled
+    _drape(hull, poses, ground, limbs)
+    return poses
+
+
+def lay_down(physique: Physique, poses: Poses, ground: Ground, floor: Array) -> None:
+    """Rests finished poses that lie on the ground: the trunk on it, and the limbs out of it."""
+    height = (poses.pelvis[:, 2] - floor) / physique.leg
+    lying = smoothstep(0.32, 0.22, height)
+    if not (low := lying > 0).any():
+        return
+    hull, part = hull_of(physique), Poses(poses.skeleton, poses.pelvis[low], poses.rotations[low])
+    gaps = hull.posed(part, ground)[1]
+    part.pelvis[:, 2] -= lying[low] * np.minimum(*(hull.lowest(gaps, r) for r in ("seat", "back")))
+    limbs = ("neck", *(f"{side}_{joint}" for side in SIDES for joint in ("shoulder", "hip")))
+    _drape(hull, part, ground, dict.fromkeys(limbs, (lying[low], 0 * lying[low])))
+    poses.pelvis[low], poses.rotations[low] = part.pelvis, part.rotations
+
+
+def _drape(hull: Hull, poses: Poses, ground: Ground, limbs: dict[str, tuple[Array, Array]]) -> None:
+    """`limbs` gives for each root joint how loose its limb is, and how freely it drops."""
     for _ in range(2):
         points, gaps = hull.posed(poses, ground)
-        limbs = {"neck": (onset, flat)}
-        for n, side in enumerate(SIDES):
-            limbs[f"{side}_shoulder"] = onset * (1 - posture.reach[:, n] ** 4), flat
-            limbs[f"{side}_hip"] = onset * posture.limp[:, n], settled
         for joint, (loose, drops) in limbs.items():
             region = hull.regions[joint]
             _droop(poses, joint, points[:, region], gaps[:, region], loose, drops)
-    return poses
 
 
 def _droop(

@@ -14,7 +14,7 @@ from synthgen.motion.posture import Posture, ankles, pelvis_turn, sole_turn
 from synthgen.people.skeleton import INDEX, JOINTS, PARENT_OF, SIDES, Pose, Skeleton
 
 _HANGING_FOOT = rotation(X, -0.45)
-_MOST_TOE_BEND = 1.2
+MOST_TOE_BEND = 1.2
 _GRIP_ROUNDS = 3  # the wrist's place depends on the hand's turn, which depends on the arm's
 
 
@@ -96,7 +96,7 @@ def _place_leg(physique: Physique, poses: Poses, posture: Posture, n: int, ankle
     shin = bend_leg(poses, side, ankle, turned(outwards, np.cross(pelvis @ X, along)))
     rock, limp = posture.rock[:, n], posture.limp[:, n]
     foot = transposed(shin) @ sole_turn(posture.soles[:, n]) @ rotation(X, rock)
-    toes = np.clip(-rock, 0, _MOST_TOE_BEND) * (1 - limp) * physique.toes_bend
+    toes = np.clip(-rock, 0, MOST_TOE_BEND) * (1 - limp) * physique.toes_bend
     poses.turn(
         {
             f"{side}_ankle": slerp(foot, _HANGING_FOOT, limp[:, None]),

@@ -1,8 +1,9 @@
 """People who walk, stand, lie or cycle, as a scene's instances."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,15 +14,17 @@ from synthgen.geometry.vectors import Array
 from synthgen.motion.acting import Acting
 from synthgen.motion.actor import Actor
 from synthgen.motion.cycling import Bicycle, cycling
+from synthgen.motion.library import sample_clip
+from synthgen.motion.physique import physique_of
+from synthgen.motion.playback import Room, perform, place
 from synthgen.motion.script import Ground, Moment, Script, flat
+from synthgen.motion.style import sample_style
 from synthgen.people.figure import Figure
 from synthgen.people.skeleton import Pose
 from synthgen.scene.scene import Instance, Performance
 from synthgen.scene.taxonomy import Category
 from synthgen.seeds import Seed
 from synthgen.worlds.contract import Supplies
-
-Room: TypeAlias = Callable[[Array], Array]  # whether each of (N, 2) points may be trodden on
 
 
 def anywhere(points: Array) -> Array:
@@ -74,13 +77,38 @@ def on_foot(
     ground: Ground = flat,
     room: Room | None = anywhere,
 ) -> OnFoot:
-    """A video takes one script, and stills a moment for each frame. `seed` is this person's own."""
+    """A video takes one script, and stills a moment for each frame. `seed` is this person's own.
+
+    A share of people perform one of `people.motions` instead, within `room`. With no room, a
+    person always keeps to the script.
+    """
+    people = supplies.config.people
     if isinstance(script, Script):
         parts = [(seed, script, supplies.key_times)]
     else:
         parts = [(seed.child("frame", n), m.script, (m.time,)) for n, m in enumerate(script)]
-    takes = [Actor(figure, own, steps, ground).act(times) for own, steps, times in parts]
+    takes = []
+    for own, steps, times in parts:
+        take = Actor(figure, own, steps, ground).act(times)
+        if room and people.motions and own.stream("own motion").random() < people.motions_share:
+            take = _from_file(supplies, figure, own, take, ground, room)
+        takes.append(take)
     return OnFoot(supplies, figure, takes)
+
+
+def _from_file(
+    supplies: Supplies, figure: Figure, seed: Seed, scripted: Acting, ground: Ground, room: Room
+) -> Acting:
+    """One of the user's motions, from where the scripted one starts; that one if none fits."""
+    physique, rng = physique_of(figure), seed.stream("clip")
+    times = np.array(supplies.key_times[: len(scripted.floor)])
+    clips = partial(sample_clip, rng, supplies.config.people.motions)
+    start = scripted.positions[0, :2], scripted.headings[0]
+    placement, rejected = place(rng, physique, clips, *start, room, still=len(times) == 1)
+    take = scripted
+    if placement:
+        take = perform(physique, sample_style(physique, seed), placement, ground, room, times)
+    return replace(take, states=[state | {"rejected_motions": rejected} for state in take.states])
 
 
 def rider(

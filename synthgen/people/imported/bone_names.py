@@ -114,9 +114,7 @@ def name_joints(rigged: Rigged, bone_map: Mapping[str, str]) -> dict[str, int]:
         if rigged.bones.index(bone) in given.values():
             raise SynthgenError(f"its bone map gives {bone!r} to two joints. Give it to one.")
         given[joint] = rigged.bones.index(bone)
-    found = {
-        j: bone for j, bone in recognise(rigged).items() if bone not in given.values()
-    } | given
+    found = {j: bone for j, bone in recognise(rigged).items() if bone not in given.values()} | given
     if missing := missing_joints(found):
         raise SynthgenError(
             f"no bone was recognised for {', '.join(missing)}. Name the bone that starts at each "
