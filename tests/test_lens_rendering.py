@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 import pytest
 from optics import markers, misses, opencv_pixels
-from staging import card, scene_of
+from staging import NOON, card, scene_of
 from synthgen.blender_scripts.cycles import Cycles
 from synthgen.blender_scripts.stage import Stage
 from synthgen.blender_scripts.stencil import stencilled
@@ -17,7 +17,7 @@ from synthgen.geometry.track import Track
 from synthgen.geometry.transform import Transform, rotation
 from synthgen.geometry.vectors import Y
 from synthgen.labels.tracer import Tracer
-from synthgen.light.lighting import Lighting, Sky
+from synthgen.light.lighting import Haze, Lighting, Sky
 from synthgen.scene.equipment import equip
 from synthgen.scene.taxonomy import Category
 from synthgen.seeds import Seed
@@ -125,6 +125,18 @@ def test_a_stencil_leaves_a_fisheyes_wanted_pixels_alone(tmp_path):
     )
     assert whole[55:75, 70:90].all()
     assert not part[55:75, 70:90].any()
+
+
+def test_haze_veils_what_a_fisheye_sees_as_it_does_for_a_pinhole(tmp_path):
+    wall, foggy = card(0, 20, 0, 99, 99, material=Display(radiance=0)), replace(NOON, haze=Haze(80))
+    plain, fisheye = (
+        staged(scene_of(wall, lens=kind.from_fov((16, 12), 0.2), lighting=foggy), tmp_path)[1]
+        .sample(64, 0)[0]
+        .mean()
+        for kind in (Pinhole, Fisheye)
+    )
+    assert plain > 0.05
+    assert fisheye == pytest.approx(plain, rel=0.02)
 
 
 def in_infrared(*instances):
