@@ -1,5 +1,6 @@
 """Asphalt, its repairs and ironwork, and what is painted on it. Wear is by eye."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -34,6 +35,7 @@ class Carriageway:
     def pieces(self, palette: Palette) -> Iterator[Piece]:
         self._asphalt()
         self._repairs()
+        self._puddles()
         self._ironwork()
         self._parking()
         self._lane_lines()
@@ -53,10 +55,10 @@ class Carriageway:
         tracks = 0.13 * np.exp(-(((off - 0.8) / 0.3) ** 2))
         oil = (0.17 + 0.07 * blotch) * np.exp(-((off / 0.3) ** 2))
         gutter = (0.3 + 0.1 * blotch) * smoothstep(-0.8, 0, self._roads.behind_kerb(along, across))
-        return self._grey * np.exp(0.06 * blotch + 0.04 * streak + tracks - oil - gutter)[:, None]
+        return self._grey * np.exp(0.08 * blotch + 0.055 * streak + tracks - oil - gutter)[:, None]
 
     def _lay(
-        self, kit: Kit, finish: str, points: Array, layer: int, shade: ArrayLike = 1.0
+        self, kit: Kit, finish: str, points: Array, layer: float, shade: ArrayLike = 1.0
     ) -> None:
         mesh = draped(self._line, points, layer * _LAYER)
         kit.add(finish, mesh, self._tint(points) * np.asarray(shade))
@@ -103,7 +105,18 @@ class Carriageway:
             path = 0.2 * np.column_stack([np.cos(angles), np.sin(angles)]).cumsum(axis=0)
             path += rng.uniform(START, END), rng.uniform(*self._kerbs)
             self._lay(road, "patch", strip(path, rng.uniform(0.015, 0.06, count)), 7, 0.42)
-        for along in rng.uniform(START, END, 70):
+
+    def _puddles(self) -> None:
+        """Where water lies after rain: in ruts and by the kerbs. Dry, they are faint stains."""
+        rng, road, stations = self._rng, self._kits[Category.ROAD], steps((START, END), 0.5)
+        for lane in self._roads.lanes:
+            for track in around(lane.across, 1.6) if lane.kind == "motor" else ():
+                wander, depth = (
+                    Waves.sample(rng, length, 1)(stations[:, None]) for length in (3, 6)
+                )
+                path = np.column_stack([stations, track + 0.07 * wander])
+                self._lay(road, "patch", strip(path, (0.4 + 0.28 * depth).clip(0.002)), 0.5)
+        for along in rng.uniform(START, END, 90):
             kerb = rng.choice(self._kerbs)
             middle = np.array([along, kerb - np.sign(kerb) * (0.5 + rng.exponential(0.9))])
             rim = oval(rng.uniform(1.2, 5), rng.uniform(0.4, 1.1), 24)
@@ -157,7 +170,7 @@ class Carriageway:
         centre = rng.choice(["dashed", "dashed", "none" if self._is_quiet else "double"])
         red = np.array([1.9, 0.85, 0.72]) if rng.random() < 0.5 else 1.0
         for low, high in self._between_junctions():
-            for lane, neighbour in zip(lanes, lanes[1:]):
+            for lane, neighbour in itertools.pairwise(lanes):
                 across = lane.across + lane.width / 2
                 style = centre if lane.direction != neighbour.direction else "dashed"
                 if lane.kind != neighbour.kind:

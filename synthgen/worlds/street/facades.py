@@ -1,12 +1,13 @@
 """Walls with windows and doors in them. A wall's face is the plane y = 0. Sizes are by eye."""
 
+import itertools
 from dataclasses import dataclass
 
 import numpy as np
 
 from synthgen.geometry.batches import ribbons
 from synthgen.geometry.curves import spline, xyz
-from synthgen.geometry.vectors import Array, Z, Y, unit
+from synthgen.geometry.vectors import Array, Y, Z, unit
 from synthgen.scene.taxonomy import Category
 from synthgen.worlds.street.kit import Kit, Palette, Piece, Tint, around, stood
 from synthgen.worlds.street.plots import Design
@@ -16,8 +17,10 @@ from synthgen.worlds.street.signage import ROOMS
 IRON = np.array([0.03, 0.032, 0.035])
 ZINC = np.array([0.2, 0.21, 0.22])
 _RENDERS = (
-    (0.62, 0.6, 0.54), (0.6, 0.52, 0.36), (0.55, 0.42, 0.24), (0.45, 0.44, 0.41), (0.66, 0.65, 0.62),
-    (0.52, 0.36, 0.28), (0.4, 0.44, 0.38), (0.56, 0.5, 0.42), (0.4, 0.44, 0.48), (0.36, 0.32, 0.26),
+    (0.62, 0.6, 0.54), (0.6, 0.52, 0.36), (0.55, 0.42, 0.24), (0.45, 0.44, 0.41),
+    (0.66, 0.65, 0.62),
+    (0.52, 0.36, 0.28), (0.4, 0.44, 0.38), (0.56, 0.5, 0.42),
+    (0.4, 0.44, 0.48), (0.36, 0.32, 0.26),
 )  # fmt: skip
 _BRICKS = ((0.25, 0.095, 0.06), (0.17, 0.08, 0.055), (0.36, 0.25, 0.13), (0.3, 0.14, 0.08))
 _STONES = ((0.46, 0.4, 0.3), (0.38, 0.36, 0.33), (0.5, 0.47, 0.41), (0.24, 0.24, 0.24))
@@ -146,7 +149,7 @@ def door(rng: np.random.Generator, look: Look, width: float, height: float) -> K
     kit.box("enamel", x, (0, 0.05), (0, height), look.paint)
     kit.frame("enamel", x, (-0.05, 0), (-0.05, height), 0.07, look.paint * 0.8)
     leaves = np.linspace(x[0] + 0.07, x[1] - 0.07, 2 + (width > 1.3)).tolist()
-    for left, right in zip(leaves, leaves[1:]):
+    for left, right in itertools.pairwise(leaves):
         panel = (left + 0.12, right - 0.12)
         kit.frame("enamel", panel, (-0.02, 0), (0.2, 0.85), 0.04, look.paint * 1.4)
         kit.frame("enamel", panel, (-0.02, 0), (1.05, height - 0.22), 0.04, look.paint * 1.4)

@@ -7,7 +7,7 @@ import numpy as np
 
 from synthgen.worlds.street.centre_line import END, START
 from synthgen.worlds.street.park import PATH_WIDTH, TREAD, Park
-from synthgen.worlds.street.roads import SIDES, Roads, Span, free_spans
+from synthgen.worlds.street.roads import DRIVE_WIDTH, SIDES, Roads, Span, free_spans
 
 # The footprint of each kind up to head height: its width, and its depth the way it faces.
 SIZES = {
@@ -28,13 +28,32 @@ SIZES = {
     "hydrant": (0.4, 0.3),
     "meter": (0.4, 0.35),
     "advert_column": (1.2, 1.2),
+    "cafe_table": (1.9, 0.8),
+    "a_board": (0.55, 0.6),
+    "post_box": (0.55, 0.45),
+    "give_way_sign": (0.12, 0.12),
     "shelter": (4.0, 1.3),
     "guard_rail": (2.0, 0.08),
     "railing": (2.5, 0.12),
     "hand_rail": (0.06, 3.2),
 }
 _CLUTTER = {
-    "downtown": ("bin", "bin", "bench", "bike_rack", "bike_rack", "cabinet", "hydrant", "meter"),
+    "downtown": (
+        "bin",
+        "bin",
+        "bench",
+        "bike_rack",
+        "bike_rack",
+        "cabinet",
+        "hydrant",
+        "meter",
+        "cafe_table",
+        "cafe_table",
+        "a_board",
+        "a_board",
+        "post_box",
+        "bollard",
+    ),
     "residential": ("wheelie_bin", "wheelie_bin", "wheelie_bin", "cabinet", "hydrant", "bin"),
     "park_side": ("bench", "bench", "bin", "bin", "bike_rack", "cabinet", "meter", "advert_column"),
 }
@@ -64,10 +83,13 @@ class _Kerbside:
         self.fixtures.append(Fixture(kind, along, across, facing))
         self.taken.append((along - SIZES[kind][0] / 2, along + SIZES[kind][0] / 2))
 
-    def offer(self, kind: str, along: float, behind: float, facing: float | None = None) -> None:
+    def offer(self, kind: str, along: float, behind: float, facing: float | None = None) -> bool:
+        """Puts it there if there is room."""
         reach = SIZES[kind][0] / 2 + 0.7
-        if all(along + reach < low or along - reach > high for low, high in self.taken):
+        fits = all(along + reach < low or along - reach > high for low, high in self.taken)
+        if fits:
             self.put(kind, along, behind, facing)
+        return fits
 
 
 def sample_kerbside(
@@ -85,15 +107,16 @@ def sample_kerbside(
             kerbside.put("bus_sign", stop.along + 4 * side * keep, 0.5, oncoming)
             kerbside.put("bin", stop.along - 2.8 * side * keep, 1.2)
             taken.append((stop.along - 5, stop.along + 5))
+    taken += [(at - DRIVE_WIDTH / 2, at + DRIVE_WIDTH / 2) for at, on in roads.drives if on == side]
     for along in np.arange(START + 9 + 7.5 * side, END, 30.0):
-        kerbside.offer("lamp", along, 0.55)
+        any(kerbside.offer("lamp", along + shift, 0.55) for shift in (0, 3, -3, 6))
     if rng.random() < (0.55 if district == "downtown" else 0.8):
         stations = np.arange(START, END, rng.uniform(10, 16))
         for along in stations[rng.random(len(stations)) < 0.75]:
             kerbside.offer("tree", along + rng.uniform(-0.6, 0.6), 1.0)
-    for along in rng.uniform(START, END, 18):
-        kerbside.offer("sign", along, 0.5, oncoming + rng.normal(0, 0.12))
-    for along in rng.uniform(START, END, 60 if district == "downtown" else 36):
+    for along in np.arange(START, END - 20, 28.0):
+        kerbside.offer("sign", along + rng.uniform(0, 20), 0.5, oncoming + rng.normal(0, 0.12))
+    for along in rng.uniform(START, END, 110 if district == "downtown" else 45):
         kerbside.offer(str(rng.choice(_CLUTTER[district])), along, 1.0)
     if district == "downtown":
         for first in rng.uniform(START, END - 12, 4):
@@ -118,6 +141,21 @@ def _at_crossings(rng: np.random.Generator, kerbside: _Kerbside, direction: int)
             for along in at + way * (half + 2 + 2 * np.arange(3)):
                 if (np.abs(junctions - along) > roads.pavement_width + 5).all():
                     kerbside.put("guard_rail", along, 0.35)
+
+
+def sample_side_road_fixtures(
+    rng: np.random.Generator, roads: Roads, keep: int
+) -> Iterator[Fixture]:
+    """A sign for the traffic that comes out, then trees and lamps on alternate sides."""
+    for road in roads.side_roads:
+        back, reach = roads.pavements[road.side].back, road.width / 2 + 0.8
+        approach = road.along - road.side * keep * reach
+        yield Fixture("give_way_sign", approach, back + road.side, road.side * np.pi / 2)
+        for number, depth in enumerate(np.arange(7, road.length - 14, 8.0)):
+            kind, way = str(rng.choice(["tree", "tree", "lamp", "bin"])), (-1) ** number
+            yield Fixture(
+                kind, road.along + way * reach, back + road.side * depth, np.pi * (way > 0)
+            )
 
 
 def sample_park_fixtures(rng: np.random.Generator, park: Park, fenced: bool) -> Iterator[Fixture]:

@@ -1,5 +1,6 @@
 """Kerbs, pavements, verges, and the ground of the park. Colours are by eye."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -17,6 +18,7 @@ from synthgen.worlds.street.kit import Kit, Palette, Piece, around, stood
 from synthgen.worlds.street.park import PATH_WIDTH, RISER, TREAD, Park
 from synthgen.worlds.street.plan import StreetPlan
 from synthgen.worlds.street.roads import (
+    DRIVE_WIDTH,
     FURNITURE_ZONE,
     KERB_HEIGHT,
     RAMP,
@@ -40,7 +42,7 @@ _DEAD_LEAVES = np.array(
 
 
 def lawn_colour(season: str) -> Array:
-    return 0.62 * lerp(GRASS_GREEN, STRAW * 0.6, 0.6 * DRYNESS[season])
+    return 0.52 * lerp(GRASS_GREEN, STRAW * 0.6, 0.12 + 0.6 * DRYNESS[season])
 
 
 def sample_verges(rng: np.random.Generator, plan: StreetPlan) -> list[tuple[int, Span]]:
@@ -48,7 +50,8 @@ def sample_verges(rng: np.random.Generator, plan: StreetPlan) -> list[tuple[int,
     roads, verges = plan.roads, []
     for side in SIDES:
         if plan.district != "downtown" and rng.random() < 0.65:
-            taken = [around(at, 3.2) for at in rng.uniform(START, END, 26)]
+            taken = [around(at, 3.2) for at in rng.uniform(START, END, 12)]
+            taken += [around(at, DRIVE_WIDTH + 1) for at, on in roads.drives if on == side]
             taken += [around(at.along, 18) for at in (*roads.bus_stops, *roads.side_roads)]
             taken += [around(crossing.along, 8) for crossing in roads.crossings]
             verges += [(side, span) for span in free_spans(taken) if span[1] - span[0] > 3]
@@ -79,6 +82,7 @@ class Footways:
             self._pavement(block, 0)
             self._yards(block)
         self._kerbside(verges)
+        self._repairs()
         self._fallen_leaves()
         for park in self._plan.parks:
             self._park(park)
@@ -89,7 +93,7 @@ class Footways:
     def _lay(
         self, category: Category, finish: str, points: Array, height: Array | float, tint: Array
     ) -> None:
-        mottle = np.exp(0.07 * self._blotches(points))[..., None]
+        mottle = np.exp(0.09 * self._blotches(points))[..., None]
         mesh = draped(self._plan.line, points, height)
         self._kits[category].add(finish, mesh, (tint * mottle).reshape(-1, 3))
 
@@ -99,7 +103,7 @@ class Footways:
         (x0, x1), (y0, y1) = np.array([block.along, block.across]) + [radius, -radius]
         corners = np.array([(x0, y0), (x1, y0), (x1, y1), (x0, y1), (x0, y0)])
         points, angles = [], []
-        for edge, (first, last) in enumerate(zip(corners, corners[1:])):
+        for edge, (first, last) in enumerate(itertools.pairwise(corners)):
             is_on_main_road = edge == {1: 0, -1: 2}.get(side)
             shares = steps((0, 1), (0.4 if is_on_main_road else 4) / np.abs(last - first).max())[
                 :-1
@@ -187,6 +191,25 @@ class Footways:
                 self._on_pavement(
                     Category.SIDEWALK, "setts", side, along, (_KERB_WIDTH, 0.96), tactile
                 )
+
+    def _repairs(self) -> None:
+        """Tarred trenches, relaid paving and the lids of ducts, in the walking bands."""
+        rng, width = self._rng, self._roads.pavement_width
+        for side in SIDES:
+            mouths = [around(road.along, road.width + 2 * width) for road in self._roads.side_roads]
+            for low, high in free_spans(mouths):
+                for at in np.arange(low + 2, high - 7, 5.0):
+                    finish, length, wide, tint = (
+                        ("patch", rng.uniform(0.6, 3), rng.uniform(0.5, 1.4), np.full(3, 0.11)),
+                        (self._finishes[1], 2.0, 1.5, self._stone * rng.uniform(0.65, 1.15)),
+                        ("setts", 0.6, 0.45, _SOIL + 0.02),
+                        ("kerb", 0.9, 0.6, self._stone * 0.75),
+                    )[rng.choice(4, p=(0.15, 0.25, 0.3, 0.3))]
+                    near = rng.uniform(FURNITURE_ZONE, width - wide - 0.2)
+                    along = around(at + rng.uniform(0, 2), length)
+                    self._on_pavement(
+                        Category.SIDEWALK, finish, side, along, (near, near + wide), tint
+                    )
 
     def _fallen_leaves(self) -> None:
         """They gather on both sides of the kerb, and take the class of what they lie on."""

@@ -6,7 +6,8 @@ import numpy as np
 
 from synthgen.geometry.curves import fillet
 from synthgen.geometry.shapes import rounded_box
-from synthgen.geometry.vectors import Array
+from synthgen.geometry.transform import Transform, rotation
+from synthgen.geometry.vectors import Array, X
 from synthgen.scene.taxonomy import Category
 from synthgen.worlds.street.facades import IRON, ZINC, graffiti, railing
 from synthgen.worlds.street.kit import Kit, around, stood
@@ -109,6 +110,32 @@ def _meter(_: Rng, kit: Kit, paint: Array) -> None:
     kit.box("plain", (-0.195, 0.195), (-0.155, 0.155), (1.42, 1.6), (0.02, 0.08, 0.35))
 
 
+def _cafe_table(rng: Rng, kit: Kit, _: Array) -> None:
+    kit.turned("enamel", [(0.22, 0), (0.025, 0.04), (0.025, 0.7)], IRON)
+    kit.turned("enamel", [(0.34, 0.7), (0.34, 0.73), (0, 0.73)], rng.uniform(0.05, 0.5))
+    seat = rng.choice([_TIMBER, _TIMBER * 1.8, IRON, (0.25, 0.03, 0.02)])
+    for way in (-1, 1):
+        chair = kit.child(stood(0.6 * way, 0, 0, -way * np.pi / 2 + rng.uniform(-0.4, 0.4)))
+        chair.box("plain", around(0, 0.4), around(0, 0.4), (0.43, 0.46), seat)
+        chair.box("plain", around(0, 0.4), (0.2, 0.225), (0.62, 0.85), seat)
+        for y, top in ((-0.19, 0.43), (0.2, 0.84)):
+            chair.bars("enamel", around(0, 0.42), around(y, 0.025), (0, top), 0.025, 0.42, IRON)
+
+
+def _a_board(rng: Rng, kit: Kit, _: Array) -> None:
+    """It is read from along the pavement."""
+    for turn in (-np.pi / 2, np.pi / 2):
+        leaf = kit.child(stood(turn=turn) @ Transform.at((0, -0.26, 0), rotation(X, -0.24)))
+        leaf.frame("plain", around(0, 0.58), (-0.015, 0.015), (0, 1.05), 0.04, _TIMBER)
+        leaf.picture("poster", around(0, 0.52), 0.0, (0.25, 1.02), _bill(rng))
+
+
+def _post_box(_: Rng, kit: Kit, paint: Array) -> None:
+    kit.box("enamel", around(0, 0.12), around(0, 0.12), (0, 0.7), paint)
+    kit.add("enamel", rounded_box((0.52, 0.4, 0.7), 0.05).moved((0, 0, 1.03)), (0.6, 0.4, 0.03))
+    kit.box("plain", around(0, 0.34), around(0, 0.41), (1.2, 1.24), 0.02)
+
+
 def _advert_column(rng: Rng, kit: Kit, paint: Array) -> None:
     kit.turned(
         "enamel", [(0.58, 0), (0.58, 0.35), (0.5, 0.4), (0.5, 2.7), (0.6, 2.8), (0, 3.15)], paint
@@ -166,6 +193,9 @@ FURNITURE: dict[str, tuple[Category, Callable[[Rng, Kit, Array], None]]] = {
     "hydrant": (Category.OBSTACLE, _hydrant),
     "meter": (Category.OBSTACLE, _meter),
     "advert_column": (Category.OBSTACLE, _advert_column),
+    "cafe_table": (Category.OBSTACLE, _cafe_table),
+    "a_board": (Category.OBSTACLE, _a_board),
+    "post_box": (Category.OBSTACLE, _post_box),
     "shelter": (Category.BUS_STOP, _shelter),
     "guard_rail": (Category.GUARD_RAIL, _guard_rail),
     "railing": (Category.FENCE, _railing),

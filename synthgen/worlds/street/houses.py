@@ -12,12 +12,11 @@ from synthgen.worlds.street.facades import IRON, ZINC, Look, railing, window_bay
 from synthgen.worlds.street.kit import Kit, Palette, Piece, around, stood
 from synthgen.worlds.street.planting import HEDGE_LENGTH, Nursery
 from synthgen.worlds.street.plots import Design
-from synthgen.worlds.street.roads import Span, free_spans
+from synthgen.worlds.street.roads import DRIVE_WIDTH, Span, free_spans
 from synthgen.worlds.street.roofs import chimney, dormer, pitched_roof
 
 _DEPTH = 8.5
 _FLOOR = 0.48  # three steps up
-_GARAGE = 3.3
 _TIMBERS = ((0.13, 0.085, 0.05), (0.2, 0.17, 0.135), (0.06, 0.04, 0.028), (0.24, 0.15, 0.075))
 
 
@@ -25,9 +24,8 @@ def build_house(design: Design, palette: Palette, nursery: Nursery) -> list[Piec
     """In its plot's frame."""
     rng, kit = np.random.default_rng(design.seed), Kit()
     look, width = facades.sample_look(rng, design), design.bays * design.bay
-    setback, hand = rng.uniform(4, 7), int(rng.choice([-1, 1]))
-    middle = -hand * (design.width / 2 - 1.3 - width / 2)
-    drive = around(middle + hand * (width + _GARAGE) / 2, _GARAGE)
+    setback, drive = rng.uniform(4, 7), around(design.drive, DRIVE_WIDTH)
+    middle = design.drive - np.sign(design.drive) * (width + DRIVE_WIDTH) / 2
     doorway, pieces = _house(rng, kit.child(stood(middle, setback)), look, design, palette)
     pieces = [
         replace(p, site_from_piece=stood(middle, setback) @ p.site_from_piece) for p in pieces
@@ -107,11 +105,11 @@ def _garage(
     rng: np.random.Generator, kit: Kit, look: Look, palette: Palette, x: Span, y: float
 ) -> Piece:
     own, door = kit.child(stood(sum(x) / 2, y)), Kit()
-    wide, opening = around(0, _GARAGE), around(0, 2.5)
+    wide, opening = around(0, DRIVE_WIDTH), around(0, 2.5)
     facades.pierce(own, look, wide, (0, 2.6), opening, (0, 2.1), 0.2)
     for side in wide:
         own.box(look.finish, around(side, 0.02), (0, 6), (0, 2.6), look.wall)
-    own.box("plaster", around(0, _GARAGE + 0.15), (-0.15, 6), (2.6, 2.75), ZINC * 0.5)
+    own.box("plaster", around(0, DRIVE_WIDTH + 0.15), (-0.15, 6), (2.6, 2.75), ZINC * 0.5)
     own.sheet(look.finish, wide[::-1], 6, (0, 2.6), look.wall)
     door.box(
         "boards", opening, (0, 0.04), (0, 2.1), rng.choice([look.paint + 0.02, look.joinery * 0.8])

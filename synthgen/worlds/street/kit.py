@@ -4,6 +4,7 @@ Things are modelled as seen from the street: x to the right, y away from the vie
 A finish is named here, and given its material by a palette, so that weather changes no mesh.
 """
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -104,7 +105,7 @@ class Kit:
     def turned(self, finish: str, profile: ArrayLike, tint: Tint, at: ArrayLike = 0.0) -> None:
         """As on a lathe, from (radius, height) points, with an edge at each."""
         points = np.asarray(profile, float)
-        for first, second in zip(points, points[1:]):
+        for first, second in itertools.pairwise(points):
             self.add(finish, revolve([first, second], 12).moved(at), tint)
 
     def parts(self, palette: Palette, frame: Transform = IDENTITY) -> tuple[Part, ...]:

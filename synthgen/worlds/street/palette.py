@@ -11,15 +11,15 @@ from synthgen.worlds.street.wear import HEADROOM, Wear
 
 # What is left of each finish's albedo when it is wet, and how rough its film of water is. By eye.
 _WET = {
-    "asphalt": (0.42, 0.2),
-    "patch": (0.42, 0.13),
+    "asphalt": (0.42, 0.3),
+    "patch": (0.4, 0.17),
     "puddle": (0.36, 0.04),
     "paint": (0.8, 0.22),
-    "slabs": (0.55, 0.22),
-    "setts": (0.5, 0.28),
+    "slabs": (0.55, 0.3),
+    "setts": (0.5, 0.36),
     "kerb": (0.55, 0.3),
     "gravel": (0.55, 0.5),
-    "tiles": (0.6, 0.3),
+    "tiles": (0.6, 0.45),
 }
 _LAMPLIGHT = (1.0, 0.72, 0.42)
 
@@ -72,7 +72,7 @@ def _pictures(seed: Seed, dark: bool) -> dict[str, Material]:
         "pane": pane,
         "lit_pane": pane,
         "glass": Glass(reflectance=0.12),
-        "fascia": Matte(texture=fascias),
+        "fascia": Matte(colour(signage.FADED), fascias),
         "poster": Matte(texture=posters),
         "lit_poster": Matte(texture=posters),
         "road_sign": Matte(texture=signage.paint_road_signs()),
@@ -85,7 +85,7 @@ def _pictures(seed: Seed, dark: bool) -> dict[str, Material]:
         return by_day
     return by_day | {
         "lit_pane": Display(_LAMPLIGHT, signage.paint_rooms(seed.stream("rooms"), True), 0.016),
-        "fascia": Display(texture=fascias, radiance=0.02),
+        "fascia": Display(texture=fascias, radiance=0.012),
         "lit_poster": Display(texture=posters, radiance=0.02),
         "lamp": Display((1.0, 0.85, 0.62), radiance=0.3),
     }

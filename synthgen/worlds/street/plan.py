@@ -1,6 +1,6 @@
 """The plan of a street: where everything is, without any meshes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,9 +9,15 @@ from numpy.typing import ArrayLike
 from synthgen.geometry.vectors import Array, dot, norm
 from synthgen.seeds import Seed
 from synthgen.worlds.street.centre_line import CentreLine, pointing, sample_centre_line
-from synthgen.worlds.street.fixtures import SIZES, Fixture, sample_kerbside, sample_park_fixtures
+from synthgen.worlds.street.fixtures import (
+    SIZES,
+    Fixture,
+    sample_kerbside,
+    sample_park_fixtures,
+    sample_side_road_fixtures,
+)
 from synthgen.worlds.street.park import Park, sample_parks
-from synthgen.worlds.street.plots import Plot, sample_plots
+from synthgen.worlds.street.plots import Plot, drives, sample_plots
 from synthgen.worlds.street.roads import SIDES, Roads, sample_roads
 
 
@@ -88,9 +94,11 @@ def sample_plan(seed: Seed, district: str, layout: str, driving_side: str) -> St
     rng = seed.stream("park")
     park_side, fenced = int(rng.choice(SIDES)) * (district == "park_side"), rng.random() < 0.65
     parks = sample_parks(rng, roads, park_side) if park_side else ()
+    built = tuple(side for side in SIDES if side != park_side)
+    plots = sample_plots(seed.stream("plots"), line, roads, district, built)
+    roads = replace(roads, drives=drives(line, roads, plots))
     fixtures = [fixture for park in parks for fixture in sample_park_fixtures(rng, park, fenced)]
     for side in SIDES:
         fixtures += sample_kerbside(seed.stream("kerbside", side), roads, district, keep, side)
-    built = tuple(side for side in SIDES if side != park_side)
-    plots = sample_plots(seed.stream("plots"), line, roads, district, built)
+    fixtures += sample_side_road_fixtures(seed.stream("side roads"), roads, keep)
     return StreetPlan(seed, district, layout, keep, line, roads, parks, plots, tuple(fixtures))

@@ -74,14 +74,19 @@ def grass(
     verges: list[tuple[int, Span]],
     focus: float,
 ) -> Iterator[Piece]:
-    """Blades on the verges, and on the level lawn before a park's bank. In the world's frame."""
+    """Weeds at the foot of walls, and blades on verges and before a park's bank; in the world."""
     near = focus + _GRASS_REACH[0], focus + _GRASS_REACH[1]
 
     def at(along: float, across: float) -> Transform:
         place, turn = plan.line.to_world(along, across), plan.line.heading(along)
         return stood(*place, KERB_HEIGHT, float(turn) + np.pi * rng.integers(2))
 
-    turf = nursery.turf((2.0, 0.95), 0.7)
+    weeds, turf = nursery.turf((1.2, 0.07), 1.0), nursery.turf((2.0, 0.95), 0.7)
+    for pavement in plan.roads.pavements.values():
+        stations = rng.uniform(*near, 8 if plan.district == "downtown" else 30)
+        behind = plan.roads.behind_kerb(stations, np.array(pavement.back))
+        for along in stations[behind > plan.roads.pavement_width - 0.01]:
+            yield Piece(Category.VEGETATION, weeds, at(along, pavement.back))
     for side, (low, high) in verges:
         across = plan.roads.pavements[side].kerb + side * sum(VERGE) / 2
         for along in np.linspace(low + 1.1, high - 1.1, int((high - low) / 2) + 1):

@@ -8,7 +8,7 @@ import numpy as np
 from synthgen.geometry.curves import arc_lengths
 from synthgen.geometry.vectors import Array
 from synthgen.worlds.street.centre_line import CentreLine, pointing
-from synthgen.worlds.street.roads import SIDES, Block, Roads
+from synthgen.worlds.street.roads import DRIVE_WIDTH, SIDES, Block, Roads
 
 # Each style's bays, the width of a bay, its storeys, and the depth of its plot. All by eye.
 _STYLES = {
@@ -20,7 +20,9 @@ _STYLES = {
 }
 _TOWN = ("classical", "brick", "flats", "classical", "office", "brick", "classical", "flats")
 _CORNERS = 4  # the first of each pool have windows in their flanks
-_MOST_TRIES = 30
+_SIDE_PASSAGE = 1.3  # between a house and the fence, on the side without the garage
+_LEAST_OVERLAP = 0.07  # or the sky shows between neighbours on the outside of a bend
+_MOST_TRIES = 60
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class Design:
     depth: float
     shops: bool
     flanks: bool  # whether its side walls have windows
+    drive: float  # from the middle of a house's plot, to the right as seen from the road
     seed: int
 
 
@@ -78,7 +81,24 @@ def _design(rng: np.random.Generator, style: str, shops: bool, flanks: bool) -> 
     )
     bay, grounds = rng.uniform(*bay_widths), rng.uniform(5.5, 7.5) * (style == "house")
     width, seed = bays * bay + grounds, int(rng.integers(2**31))
-    return Design(style, bays, bay, storeys, width, depth, shops, flanks, seed)
+    drive = rng.choice(SIDES) * (_SIDE_PASSAGE + bays * bay + DRIVE_WIDTH / 2 - width / 2)
+    return Design(style, bays, bay, storeys, width, depth, shops, flanks, drive, seed)
+
+
+def drives(
+    line: CentreLine, roads: Roads, plots: tuple[Plot, ...]
+) -> tuple[tuple[float, int], ...]:
+    """Where those of the houses on the main road meet it: along, and on which side."""
+    houses = [plot for plot in plots if plot.design.style == "house"]
+    mouths = [
+        plot.position + plot.design.drive * pointing(plot.heading + np.pi / 2) for plot in houses
+    ]
+    along, across = line.to_street(np.reshape(mouths, (-1, 2)))
+    return tuple(
+        (at, side)
+        for side in SIDES
+        for at in along[np.abs(across - roads.pavements[side].back) < 1].tolist()
+    )
 
 
 def _edge(line: CentreLine, first: tuple[float, float], last: tuple[float, float]) -> Array:
@@ -108,7 +128,7 @@ def _ring(line: CentreLine, roads: Roads) -> Iterator[Array]:
     for side, at, stop in zip(SIDES, across, along[::-1]):
         first, last = along[::-side]
         yield _edge(line, (first, at), (last, at))
-        first, last = across[::-side]
+        first, last = (across[0] - 2, across[1] + 2)[::-side]
         yield _edge(line, (stop, first), (stop, last))
 
 
@@ -122,7 +142,7 @@ def _row(
     for row in rows:
         excess = (sum(design.width for design in row) - stations[-1]) / max(len(row) - 1, 1)
         best = min(best, (excess, row), key=lambda pair: pair[0])
-        if excess < 0.12:
+        if excess < 2.5 * _LEAST_OVERLAP:
             break
     overlap, row = best
     widths = np.array([design.width for design in row])
@@ -141,7 +161,7 @@ def _designs(
     """Enough to cover `length`, with none repeated until the pool is spent."""
     first, last = (corners[index] for index in rng.integers(len(corners), size=2))
     row, left, order = [first], length - first.width - last.width, rng.permutation(len(pool))
-    while left > 0:
+    while left > -_LEAST_OVERLAP * len(row):
         row.append(pool[order[len(row) % len(pool)]])
         left -= row[-1].width
     return [*row, last]

@@ -19,6 +19,7 @@ KERB_HEIGHT = 0.12
 FURNITURE_ZONE = 1.7  # from the kerb; nothing stands on the pavement beyond it
 BLOCK_DEPTH = 62.0
 SIDE_ROAD_WIDTH = 7.0
+DRIVE_WIDTH = 3.3
 RAMP = 1.2  # how far a dropped kerb reaches into the pavement
 _FLARE = 0.9  # and how far it takes to rise at each end
 _LIP = 0.015
@@ -107,6 +108,7 @@ class Roads:
     bus_stops: tuple[BusStop, ...]
     blocks: dict[int, tuple[Block, ...]]  # those on the main road, by side
     outskirts: tuple[Block, ...]  # beyond the roads that ring them: right, left, start, end
+    drives: tuple[tuple[float, int], ...] = ()  # along and side, where they meet the main road
 
     @property
     def all_blocks(self) -> tuple[Block, ...]:
@@ -121,8 +123,11 @@ class Roads:
         return self.pavement_width - np.hypot(outside[..., 0], outside[..., 1]).min(axis=-1)
 
     def pavement_height(self, along: Array, across: Array, behind_kerb: Array | float) -> Array:
-        """With the kerb dropped at both ends of each crossing."""
-        ends = np.array([(*end, each.width / 2) for each in self.crossings for end in each.ends])
+        """With the kerb dropped at drives, and at both ends of each crossing."""
+        ends = np.array(
+            [(*end, each.width / 2) for each in self.crossings for end in each.ends]
+            + [(at, self.pavements[side].kerb, DRIVE_WIDTH / 2) for at, side in self.drives]
+        )
         away = np.hypot(along[..., None] - ends[:, 0], across[..., None] - ends[:, 1]) - ends[:, 2]
         dropped = smoothstep(_FLARE, 0.0, away.min(axis=-1)) * np.clip(1 - behind_kerb / RAMP, 0, 1)
         return KERB_HEIGHT - (KERB_HEIGHT - _LIP) * dropped
@@ -181,9 +186,9 @@ def span_of(a: float, b: float) -> Span:
 
 def _lanes(rng: np.random.Generator, district: str, keep: int) -> tuple[tuple[Lane, ...], float]:
     """The lanes, and how far from the centre line they reach."""
-    count = 2 if rng.random() < {"downtown": 0.35, "park_side": 0.2}.get(district, 0) else 1
+    count = 2 if rng.random() < {"downtown": 0.25, "park_side": 0.15}.get(district, 0) else 1
     kinds = [("motor", rng.uniform(3.1, 3.5))] * count
-    if district != "residential" and rng.random() < 0.35:
+    if district != "residential" and count == 1 and rng.random() < 0.35:
         kinds.append(("cycle", 1.6))
     edges = np.cumsum([width for _, width in kinds]).tolist()
     lanes = [

@@ -24,7 +24,7 @@ from synthgen.worlds.street.palette import mix_palette
 from synthgen.worlds.street.park import RISER, TREAD
 from synthgen.worlds.street.plan import StreetPlan
 from synthgen.worlds.street.planting import Nursery, grass
-from synthgen.worlds.street.roads import KERB_HEIGHT
+from synthgen.worlds.street.roads import FURNITURE_ZONE, KERB_HEIGHT
 from synthgen.worlds.street.signals import road_sign, traffic_light
 from synthgen.worlds.street.terraces import build_terrace
 
@@ -120,7 +120,7 @@ def _fixtures(
 
     def build(kind: str, variant: int) -> list[Piece]:
         if kind == "traffic_light":
-            return traffic_light(main_green, plan.keep, palette)
+            return traffic_light(main_green, plan.keep, plan.district == "downtown", palette)
         if kind.endswith("sign"):
             name = _COMMON_SIGNS[variant] if kind == "sign" else kind.removesuffix("_sign")
             return road_sign(name, kind == "sign" and variant % 2 == 0, palette)
@@ -144,15 +144,16 @@ def _variant(rng: np.random.Generator, plan: StreetPlan, fixture: Fixture) -> in
     """For a hand rail, the number of steps that it climbs."""
     if fixture.kind == "hand_rail":
         return next(park.risers for park in plan.parks if fixture.along < park.along[1])
-    varies = fixture.kind in ("sign", "wheelie_bin", "cabinet", "shelter")
+    varies = fixture.kind in ("sign", "wheelie_bin", "cabinet", "shelter", "a_board", "cafe_table")
     return int(rng.integers(_VARIANTS)) if varies else 0
 
 
 def _role(plan: StreetPlan, fixture: Fixture) -> str:
     if fixture.kind == "shrub":
         return "shrub"
-    depth = abs(fixture.across) - abs(plan.roads.pavements[int(np.sign(fixture.across))].back)
-    return "street" if depth < 0 else "park" if depth < 32 else "far"
+    if plan.roads.behind_kerb(np.array(fixture.along), np.array(fixture.across)) < FURNITURE_ZONE:
+        return "street"
+    return "park" if abs(fixture.across) < 42 else "far"
 
 
 def _hand_rail(risers: int, palette: Palette) -> Piece:

@@ -1,5 +1,7 @@
 """Shopfronts, with a lit room behind the glass. Sizes are by eye."""
 
+import itertools
+
 import numpy as np
 
 from synthgen.geometry.vectors import Array
@@ -9,7 +11,7 @@ from synthgen.worlds.street.facades import IRON, ZINC, Look, graffiti, pierce
 from synthgen.worlds.street.ground import steps
 from synthgen.worlds.street.kit import Kit, Palette, Piece, around, stood
 from synthgen.worlds.street.roads import Span
-from synthgen.worlds.street.signage import FASCIAS, POSTERS, ROOMS, SHELVES, livery
+from synthgen.worlds.street.signage import FADED, FASCIAS, POSTERS, SHELVES, livery
 
 _HEAD = 2.85  # of the opening
 _GLASS = 0.22  # behind the wall's face
@@ -17,11 +19,17 @@ _ROOM = 3.6
 
 
 def shop(
-    rng: np.random.Generator, kit: Kit, look: Look, palette: Palette, x: Span, height: float
+    rng: np.random.Generator,
+    kit: Kit,
+    look: Look,
+    palette: Palette,
+    x: Span,
+    height: float,
+    fascia: int,
 ) -> list[Piece]:
     """Builds into the wall, and gives the door, if the shop is not shuttered."""
-    opening, fascia = (x[0] + 0.35, x[1] - 0.35), int(rng.integers(FASCIAS.count))
-    board = decode_srgb(np.array(livery(fascia)[0]))
+    opening = x[0] + 0.35, x[1] - 0.35
+    board = FADED * decode_srgb(np.array(livery(fascia)[0]))
     pierce(kit, look, x, (0, height), opening, (0, _HEAD), _GLASS + 0.05)
     for pier in ((x[0], opening[0] + 0.01), (opening[1] - 0.01, x[1])):
         kit.box("ashlar", pier, (-0.04, 0.1), (0, 0.55), look.base)
@@ -75,7 +83,7 @@ def _room(rng: np.random.Generator, kit: Kit, x: Span, display: Span) -> None:
     light = rng.uniform(0.6, 1.5) * np.array([1, rng.uniform(0.8, 0.95), rng.uniform(0.55, 0.8)])
     stock, near, high = SHELVES.uv(int(rng.integers(SHELVES.count))), _GLASS + 0.05, (0.0, _HEAD)
     bays = steps(x, 4.0).tolist()
-    for span in zip(bays, bays[1:]):
+    for span in itertools.pairwise(bays):
         kit.picture("shelves", span, _ROOM, high, stock, light)
     for side in x:
         wall = kit.child(stood(side, turn=np.pi / 2))
@@ -87,7 +95,9 @@ def _room(rng: np.random.Generator, kit: Kit, x: Span, display: Span) -> None:
             kit.box("indoors", around(middle, 0.5), around(y, 0.2), around(_HEAD, 0.06), light * 7)
     kit.box("plain", display, (0.35, 0.95), (0, 0.55), rng.uniform(0.1, 0.6))
     for middle in steps(display, 0.42)[1:-1].tolist():
-        goods = rng.uniform(0.05, 0.6) * np.exp(rng.normal(0, 0.45, 3)).clip(0, 1.3)
+        goods = rng.uniform(0.05, 0.6) * np.exp(
+            rng.normal(0, 0.3) * np.array([1, 0.1, -1]) + rng.normal(0, 0.12, 3)
+        ).clip(0, 1.3)
         wide, deep = around(middle, rng.uniform(0.12, 0.36)), around(rng.uniform(0.5, 0.8), 0.2)
         kit.box("plain", wide, deep, (0.55, 0.65 + rng.exponential(0.22)), goods)
 
@@ -96,7 +106,7 @@ def _awning(rng: np.random.Generator, kit: Kit, x: Span, cloth: Array) -> None:
     reach, hem, top = -rng.uniform(0.9, 1.5), 2.5, _HEAD + 0.06
     second = np.full(3, 0.6) if rng.random() < 0.35 else cloth * 0.93
     edges = steps(x, 0.22).tolist()
-    for number, (left, right) in enumerate(zip(edges, edges[1:])):
+    for number, (left, right) in enumerate(itertools.pairwise(edges)):
         tint = second if number % 2 else cloth
         corners = [(left, reach, hem), (right, reach, hem), (right, -0.01, top), (left, -0.01, top)]
         kit.quad("plaster", corners, tint, (1, 0.75))
@@ -108,7 +118,8 @@ def _awning(rng: np.random.Generator, kit: Kit, x: Span, cloth: Array) -> None:
 def _glass_door(rng: np.random.Generator, joinery: Array) -> Kit:
     kit, x, z = Kit(), around(0, 1.05), (0.0, 2.21)
     kit.frame("enamel", x, (-0.04, 0.03), z, 0.1, joinery)
-    kit.picture("lit_pane", x, 0.0, z, ROOMS.uv(0))
+    strip = np.array([(0, 0), (0.2, 0), (0.2, 1), (0, 1)])
+    kit.picture("shelves", x, 0.0, z, SHELVES.uv(int(rng.integers(SHELVES.count)), strip), 0.6)
     kit.box("enamel", (0.36, 0.39), (-0.1, -0.04), (0.8, 1.4), ZINC * 2)
     notice = POSTERS.uv(int(rng.integers(POSTERS.count)))
     kit.picture("poster", (-0.15, 0.12), -0.005, (1.3, 1.66), notice)

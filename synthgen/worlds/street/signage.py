@@ -13,12 +13,13 @@ Ink = tuple[int, int, int]
 
 _WHITE, _BLACK, _RED, _BLUE = (222, 222, 218), (28, 28, 30), (185, 28, 32), (20, 72, 160)
 _YELLOW = (232, 182, 30)
+FADED = 0.7  # what weather leaves of a shop sign's colour
 # Boards, each with its lettering.
 LIVERIES: tuple[tuple[Ink, Ink], ...] = (
     ((28, 58, 44), (222, 200, 140)), ((120, 24, 30), _WHITE), (_BLACK, _WHITE), (_WHITE, _RED),
-    ((26, 44, 88), _WHITE), ((205, 196, 172), (60, 40, 30)), (_YELLOW, _BLACK),
-    ((70, 72, 76), (235, 170, 60)), (_RED, _WHITE), (_WHITE, (20, 110, 70)),
-    ((62, 40, 30), (230, 215, 180)), ((30, 100, 150), _WHITE),
+    ((26, 44, 88), _WHITE), ((205, 196, 172), (60, 40, 30)), ((200, 165, 70), _BLACK),
+    ((70, 72, 76), (235, 170, 60)), ((150, 44, 42), _WHITE), (_WHITE, (20, 110, 70)),
+    ((62, 40, 30), (230, 215, 180)), ((58, 92, 116), _WHITE),
 )  # fmt: skip
 _TRADES = (
     "Bakery", "Pharmacy", "Corner Cafe", "Books & Maps", "Optician", "Pizzeria", "Flowers",

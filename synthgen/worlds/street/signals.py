@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from synthgen.geometry.batches import polygon
-from synthgen.geometry.curves import oval, xyz
+from synthgen.geometry.curves import fillet, oval, xyz
 from synthgen.geometry.shapes import loft, rounded_box
 from synthgen.geometry.vectors import Array
 from synthgen.scene.taxonomy import Category
@@ -35,14 +35,19 @@ def road_sign(name: str, has_plate: bool, palette: Palette) -> list[Piece]:
     ]
 
 
-def traffic_light(is_green: bool, side: int, palette: Palette) -> list[Piece]:
+def traffic_light(is_green: bool, side: int, has_arm: bool, palette: Palette) -> list[Piece]:
     """One head faces the traffic, and one those who cross the road, which lies to `side` of x."""
     for_traffic = _head([(_GREEN, is_green), (_AMBER, False), (_RED, not is_green)])
     for_walkers = _head([(_GREEN, not is_green), (_RED, is_green)])
     beside = stood(0.17 * side, 0.05, 2.25, side * np.pi / 2)
+    mast, heads = Kit(), [stood(0, -0.17, 2.5)]
+    if has_arm:
+        path = fillet([(0, 0, 0), (0, 0, 5.4), (5 * side, 0, 5.7)], 1.3, 6)
+        mast.rod("enamel", path, np.linspace(0.09, 0.05, len(path)), STEEL)
+        heads.append(stood(4.8 * side, -0.15, 5.0))
     return [
-        _pole(0.06, 3.5, palette),
-        for_traffic.piece(Category.TRAFFIC_LIGHT, palette, stood(0, -0.17, 2.5)),
+        mast.piece(Category.POLE, palette) if has_arm else _pole(0.06, 3.5, palette),
+        *(for_traffic.piece(Category.TRAFFIC_LIGHT, palette, head) for head in heads),
         for_walkers.piece(Category.TRAFFIC_LIGHT, palette, beside),
     ]
 

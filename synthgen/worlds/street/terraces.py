@@ -14,7 +14,7 @@ from synthgen.worlds.street.plots import Design
 from synthgen.worlds.street.roads import Span
 from synthgen.worlds.street.roofs import chimney, dormer, flat_roof, pitched_roof
 from synthgen.worlds.street.shops import shop
-from synthgen.worlds.street.signage import POSTERS
+from synthgen.worlds.street.signage import FASCIAS, POSTERS
 
 _SETBACK = 0.14  # so that plinths and pipes stay on the plot
 _GROUND_FLOOR = 4.0
@@ -53,11 +53,20 @@ def _ground_floor(
         look = replace(look, finish="ashlar", wall=look.base * 1.3, shutters=False)
     entrance = int(rng.choice([0, len(bays) // 2, len(bays) - 1]))
     pieces = _entrance(rng, kit, look, palette, bays[entrance])
+    fascias = iter(rng.permutation(FASCIAS.count).tolist())
     for run in (bays[:entrance], bays[entrance + 1 :]):
         for first in range(0, len(run), 3):
             group = run[first : first + 3]
             if design.shops:
-                pieces += shop(rng, kit, look, palette, (group[0][0], group[-1][1]), _GROUND_FLOOR)
+                pieces += shop(
+                    rng,
+                    kit,
+                    look,
+                    palette,
+                    (group[0][0], group[-1][1]),
+                    _GROUND_FLOOR,
+                    next(fascias),
+                )
             else:
                 _raised_floor(rng, kit, look, group)
     return pieces

@@ -62,7 +62,7 @@ class Wear:
         return _stored(np.exp(0.11 * units) * (1 - 0.3 * joint) * lap * self._weathered(0.09), 4.8)
 
     def plaster(self) -> Texture:
-        return _stored(self._weathered(0.03), 9.0)
+        return _stored(self._weathered(0.05), 9.0)
 
     def lawn(self) -> Texture:
         parched = smoothstep(0.2, 1.8, 0.7 * self._field(14) + 0.6 * self._field(5))[..., None]
