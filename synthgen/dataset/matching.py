@@ -14,7 +14,7 @@ class Wanted:
     def __init__(self, conditions: Mapping[str, Any]) -> None:
         self._conditions = conditions
         self._met: set[str] = set()
-        self._has_read_views = False
+        self._has_met_people = False
 
     def suits_shot(self, shot: Shot) -> bool:
         """False if the shot's own attributes rule out all its views."""
@@ -31,7 +31,7 @@ class Wanted:
             for item in view.objects
         ]
         self._met.update(own, *(attributes for _, attributes in objects))
-        self._has_read_views |= bool(objects)
+        self._has_met_people |= bool(view.people)
         rest = self._conditions.keys() - own.keys()
         return self._hold(own, self._conditions.keys() - rest) and (
             not rest or any(area and self._hold(attributes, rest) for area, attributes in objects)
@@ -39,7 +39,7 @@ class Wanted:
 
     def require_known(self) -> None:
         for name in self._conditions:
-            if self._has_read_views and name not in self._met:
+            if self._has_met_people and name not in self._met:
                 raise SynthgenError(
                     f"No view or object has the attribute {name!r}. "
                     f"{suggest(name, sorted(self._met))}"

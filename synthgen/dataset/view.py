@@ -89,7 +89,7 @@ class View:
     @cached_property
     def image(self) -> Array:
         """(H, W, 3) uint8 RGB."""
-        return cv2.cvtColor(self._decoded("image", cv2.IMREAD_COLOR), cv2.COLOR_BGR2RGB)
+        return self._decoded("image", cv2.IMREAD_COLOR_RGB)
 
     @cached_property
     def depth(self) -> Array:
@@ -109,8 +109,10 @@ class View:
     @cached_property
     def ids(self) -> Array:
         """(H, W) int32 panoptic ids; 0 is the backdrop."""
-        rgba = cv2.cvtColor(self._decoded("panoptic", cv2.IMREAD_COLOR), cv2.COLOR_BGR2RGBA)
-        return rgba.view("<i4")[..., 0] & 0xFFFFFF
+        rgb = self._decoded("panoptic", cv2.IMREAD_COLOR_RGB)
+        # Each pixel's three bytes, with the next one masked off, are its id.
+        padded = np.append(rgb, np.uint8(0))
+        return np.ndarray(rgb.shape[:2], "<i4", padded, strides=rgb.strides[:2]) & 0xFFFFFF
 
     @cached_property
     def classes(self) -> Array:

@@ -64,7 +64,7 @@ def _write_recordings(
         out.picture(name(*written[-1]), right)
     if _is_left_eye(view) and view.disparity is not None:
         written.append(("disparity", ".png"))
-        out.write_image(name(*written[-1]), _encoded_disparity(view.disparity))
+        out.write_image(name(*written[-1]), encoded_disparity(view.disparity))
     if rig := view.rig:
         written.append(("vehicle", ".json"))
         vehicle = {
@@ -82,7 +82,7 @@ def _is_left_eye(view: View) -> bool:
     return bool((stereo := view.camera.stereo) and stereo.eye == "left")
 
 
-def _encoded_disparity(disparity: Array) -> Array:
+def encoded_disparity(disparity: Array) -> Array:
     """What 16 bits cannot hold, from 256 pixels up, is invalid: clipping would misplace it."""
     steps = np.round(disparity * 256) + 1
     return np.where((disparity > 0) & (steps <= 0xFFFF), steps, 0).astype(np.uint16)

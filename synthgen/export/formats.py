@@ -33,12 +33,13 @@ class Exporter:
     name: str
     write: Callable[[Source, Folder], None]
     takes: tuple[str, ...] = _FILTERS  # its options, besides `camera`
+    ignores_wearer: bool = False  # whoever wears the camera is no pedestrian in front of it
 
     def __call__(
         self, dataset: StoredDataset, out: Path, options: ExportOptions | None = None
     ) -> None:
         """Replaces an earlier export in `out`. A refusal comes before anything is touched."""
-        source = Source(Dataset(dataset.root), options or ExportOptions())
+        source = Source(Dataset(dataset.root), options or ExportOptions(), self.ignores_wearer)
         self._check_options(source)
         check_dataset(self.name, source)
         with claimed(out, f"{self.name} {source.dataset.header['fingerprint']}") as folder:
@@ -61,11 +62,11 @@ EXPORTERS = {
         Exporter("yolo", yolo.write_boxes),
         Exporter("yolo-segment", yolo.write_segments),
         Exporter("yolo-pose", yolo.write_poses, (*_FILTERS, "feet")),
-        Exporter("mot", mot.write),
-        Exporter("cityscapes", cityscapes.write),
-        Exporter("kitti", kitti.write),
-        Exporter("sanpo", sanpo.write),
-        Exporter("nrec", nrec.write),
+        Exporter("mot", mot.write, ignores_wearer=True),
+        Exporter("cityscapes", cityscapes.write, ignores_wearer=True),
+        Exporter("kitti", kitti.write, ignores_wearer=True),
+        Exporter("sanpo", sanpo.write, ignores_wearer=True),
+        Exporter("nrec", nrec.write, ignores_wearer=True),
         Exporter("colmap", colmap.write, ()),
         Exporter("pose-transfer", pose_transfer.write, (*_FILTERS, "pairs")),
         Exporter("ply", ply.write, ("voxel",)),

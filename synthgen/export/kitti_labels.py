@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from synthgen.dataset.objects import Box3d, Object
+from synthgen.dataset.objects import Box, Box3d, Object
 from synthgen.dataset.view import View
 from synthgen.export.classes import CLASSES
 from synthgen.export.source import Source
@@ -12,6 +12,7 @@ from synthgen.scene.taxonomy import Category
 
 # The visible shares below which a thing is partly and heavily occluded. KITTI's were judged by eye.
 _OCCLUSION_STEPS = (0.9, 0.5)
+_NO_BOX_3D = "-1 -1 -1 -1000 -1000 -1000 -10"
 _RIDDEN_WITHIN = 1.0  # metres between the centres of a rider's box and their cycle's
 
 
@@ -19,12 +20,11 @@ def label_lines(source: Source, view: View, level_from_camera: Transform) -> lis
     lines = []
     for group in _groups(view):
         first = group[0]
-        if not any(item.area for item in group):
-            continue
-        box = _text(_box_2d(view, group), 2)
         if source.ignores(first) or not first.area:
-            lines.append(f"DontCare -1 -1 -10 {box} -1 -1 -1 -1000 -1000 -1000 -10")
+            if shown := [item.bbox for item in group if item.bbox]:
+                lines.append(f"DontCare -1 -1 -10 {_ends(view, shown)} {_NO_BOX_3D}")
             continue
+        box = _ends(view, [item.bbox_amodal for item in group])
         solid = _enclosing([item.box_3d for item in group])
         width, length, height = solid.size
         foot = level_from_camera.apply(solid.centre) + height / 2 * Y
@@ -50,11 +50,11 @@ def _groups(view: View) -> list[list[Object]]:
     return list(groups.values())
 
 
-def _box_2d(view: View, group: list[Object]) -> Array:
-    """The first and last pixel of the whole outline, as far as it lies in the picture."""
-    corners, sizes = np.reshape([item.bbox_amodal for item in group], (-1, 2, 2)).swapaxes(0, 1)
+def _ends(view: View, boxes: list[Box]) -> str:
+    """The first and last pixel of them all, as far as they lie in the picture."""
+    corners, sizes = np.reshape(boxes, (-1, 2, 2)).swapaxes(0, 1)
     ends = [corners.min(axis=0), (corners + sizes - 1).max(axis=0)]
-    return np.clip(ends, 0, (view.width - 1, view.height - 1)).ravel()
+    return _text(np.clip(ends, 0, (view.width - 1, view.height - 1)).ravel(), 2)
 
 
 def _enclosing(boxes: list[Box3d]) -> Box3d:

@@ -36,7 +36,7 @@ def _annotation(source: Source, view: View, picture: str) -> Record:
         "filename": picture,
         "source": {
             "database": f"synthgen, scored as {farm}" if farm else "synthgen",
-            "image": "_".join([f"{view.shot.index:06}", *_activities(people)]),
+            "image": "_".join([f"{view.shot.index:06}", *_activities(source.kept(view))]),
         },
         "size": {"width": view.width, "height": view.height, "depth": 3},
         "segmented": 0,
@@ -44,9 +44,9 @@ def _annotation(source: Source, view: View, picture: str) -> Record:
     }
 
 
-def _activities(people: list[Object]) -> list[str]:
+def _activities(objects: list[Object]) -> list[str]:
     words = set()
-    for attributes in (item.attributes for item in people):
+    for attributes in (item.attributes for item in objects if item.is_person):
         words.add("MovingPerson" if attributes.get("motion") == "moving" else "StaticPerson")
         if attributes.get("pose") == "unusual":
             words.add(_UNUSUAL_ACTIONS.get(attributes["action"], _OTHER_UNUSUAL))

@@ -26,7 +26,7 @@ def write(source: Source, out: Folder) -> None:
     for shot in source.shots():
         folder, cloud = f"{shot.split}/{shot.index:06}", _Cloud(source.options.voxel)
         for frame, group in groupby(source.views(shot), lambda view: view.frame):
-            people = {}
+            people: dict[int, Array] = {}
             for view in group:
                 cloud.add(view)
                 world_from_camera = view.camera.world_from_camera

@@ -96,7 +96,7 @@ def _ends(person: Object) -> Array:
 
 
 def _lasting_boxes(source: Source, shot: Shot, camera: str) -> dict[int, Array]:
-    corners = defaultdict(list)
+    corners: dict[int, list[Array]] = defaultdict(list)
     for view in shot.views(camera):
         for person in _subjects(source, view):
             corners[person.id].extend(_ends(person))

@@ -21,6 +21,7 @@ _VIEWS_PER_FOLDER = 1000
 class Source:
     dataset: Dataset
     options: ExportOptions
+    ignores_wearer: bool
 
     def shots(self) -> Iterator[Shot]:
         """Those with a chosen camera. A terminal shows progress after two seconds."""
@@ -61,6 +62,8 @@ class Source:
 
     def ignores(self, item: Object) -> bool:
         """Whether the filters drop it."""
+        if self.ignores_wearer and item.attributes.get("wearer"):
+            return True
         size = max(item.bbox[2:]) if item.bbox else 0
         return size < self.options.min_size or item.visible_fraction < self.options.min_visibility
 
