@@ -13,7 +13,7 @@ from synthgen.surfaces.materials import Part
 from synthgen.worlds.flora.foliage import LEAF, flowers, leaf_shape, leaves
 
 # By eye.
-GRASS_GREEN = np.array([0.125, 0.205, 0.04])
+GRASS_GREEN = np.array([0.13, 0.195, 0.042])
 STRAW = np.array([0.4, 0.33, 0.16])
 DRYNESS = {"spring": 0.08, "summer": 0.22, "autumn": 0.32, "winter": 0.6}
 _WEED_GREEN = np.array([0.105, 0.18, 0.05])

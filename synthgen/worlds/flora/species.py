@@ -63,7 +63,7 @@ _ORANGES = Fruit(
 _APPLE = Species(
     height=(3.2, 4.3), spread=(0.9, 1.1), stem=(0.15, 0.21), outline=(0.8, 1.0, 0.9, 0.7, 0.35),
     leader=0.55, girth=0.026, rise=0.55, branches=(10, 75, 760), shoot_length=0.115,
-    shoot_lift=0.4, leaves=14000, leaf_length=0.026, green=(0.105, 0.175, 0.045),
+    shoot_lift=0.4, leaves=14000, leaf_length=0.026, green=(0.11, 0.165, 0.042),
     bark=(0.13, 0.105, 0.085), autumn=((0.17, 0.2, 0.04), (0.36, 0.29, 0.045)),
     blossom=(0.85, 0.74, 0.75), fruit=_APPLES, lumpiness=0.2, crookedness=0.075,
     is_seen_close=True,
@@ -85,7 +85,7 @@ SPECIES = {
     "orange": Species(
         height=(3.3, 4.4), spread=(0.95, 1.12), stem=(0.07, 0.11), outline=(0.85, 1, 1, 0.85, 0.45),
         leader=0.3, girth=0.025, rise=0.9, branches=(9, 110, 1150), shoot_length=0.085,
-        shoot_lift=0.15, leaves=21000, leaf_length=0.031, green=(0.065, 0.125, 0.03),
+        shoot_lift=0.15, leaves=21000, leaf_length=0.031, green=(0.068, 0.112, 0.028),
         bark=(0.13, 0.115, 0.085), fruit=_ORANGES, leaf_width=0.5, hollow=0.7, lumpiness=0.11,
         is_seen_close=True,
     ),

@@ -16,6 +16,7 @@ from synthgen.worlds.flora.foliage import LEAF, PEEL, WOOD, flowers, fruits, lea
 from synthgen.worlds.flora.species import SPECIES, Species
 
 _NEW_GROWTH = np.array([1.55, 1.35, 0.9])  # on a leaf's green
+_SICKLY = (0.27, 0.25, 0.05)
 _LICHEN = np.array([0.17, 0.19, 0.13])
 
 
@@ -98,7 +99,8 @@ def _wood(rng: np.random.Generator, spec: TreeSpec, orders: list[Branches]) -> M
     wood = join(*meshes)
     furrows = Waves.sample(rng, np.array([1, 1, 5]) * width, 3)(wood.vertices)[:, None]
     lichen = smoothstep(0.3, 2, Waves.sample(rng, 6 * width, 3)(wood.vertices))[:, None]
-    return wood.tinted(lerp(np.asarray(wood.tint), _LICHEN, 0.6 * lichen) * np.exp(0.25 * furrows))
+    mottled = lerp(np.asarray(wood.tint), _LICHEN, 0.6 * lichen) * np.exp(0.3 * furrows)
+    return wood.tinted(mottled.clip(0, 0.7))
 
 
 def _leaves(rng: np.random.Generator, spec: TreeSpec, shoots: Array) -> Mesh:
@@ -108,15 +110,18 @@ def _leaves(rng: np.random.Generator, spec: TreeSpec, shoots: Array) -> Mesh:
     stalks += rng.normal(0, 0.22 * length, stalks.shape)
     exposure = crown.exposure(stalks)
     patches = Waves.sample(rng, crown.radius, 3)(stalks)
-    flush = shares**2 * rng.random(len(shoots))[which] ** 2 + 0.6 * (spec.season == "spring")
+    flush = shares**2 * (1.8 * rng.random(len(shoots)) ** 3)[which] + 0.6 * (
+        spec.season == "spring"
+    )
     colours = np.multiply(species.green, spec.hue) * lerp(1, _NEW_GROWTH, flush[:, None])
+    colours[rng.random(len(colours)) < 0.012] = _SICKLY
     if species.autumn and spec.turned:
         own = 0.16 * patches + rng.normal(0, 0.17, len(stalks)) + 0.3 * exposure
         stage = (1.1 * spec.turned + own - 0.2)[:, None]
         turning = lerp(*species.autumn, smoothstep(0.6, 1.3, stage))
         colours = lerp(colours, turning, smoothstep(0.15, 0.7, stage))
     # Three bounces leave the heart of a crown too flat without some painted shade.
-    colours *= (lerp(0.65, 1.08, exposure**2) * np.exp(0.08 * patches))[:, None]
+    colours *= (lerp(0.55, 1.1, exposure**2) * np.exp(0.12 * patches))[:, None]
     facing = unit(0.7 * unit(stalks * [1, 1, 0]) + 0.8 * Z)
     shape = leaf_shape(species.leaf_width, species.is_seen_close)
     return leaves(rng, shape, stalks, facing, length * (1.1 - 0.3 * shares**3), colours)

@@ -7,7 +7,6 @@ import numpy as np
 
 from synthgen.config.orchard import OrchardOptions
 from synthgen.config.values import draw, pick
-from synthgen.geometry.shapes import rounded_box
 from synthgen.geometry.track import Track, keyed
 from synthgen.geometry.transform import Transform, rotation
 from synthgen.geometry.vectors import Array, Z
@@ -15,8 +14,8 @@ from synthgen.light.lighting import Haze
 from synthgen.scene.scene import Instance, Rig, Scene
 from synthgen.scene.taxonomy import Category
 from synthgen.seeds import Seed
-from synthgen.surfaces.materials import Gloss, Part
 from synthgen.worlds.contract import Supplies
+from synthgen.worlds.held import held_object
 from synthgen.worlds.on_foot import on_foot
 from synthgen.worlds.orchard.casting import Casting, skin_of
 from synthgen.worlds.orchard.driving import Route
@@ -53,10 +52,12 @@ class _Action:
 
 
 def build(options: OrchardOptions, seed: Seed, supplies: Supplies) -> Scene:
-    scenario = pick(seed.stream("scenario"), options.scenario)
+    scenario = _scenario(options, seed, supplies)
     occlusion = pick(seed.stream("occlusion"), options.occlusion) if options.occlusion else None
     layout = sample_layout(seed, options, occlusion)
-    scenery = build_scenery(seed.child("scenery"), layout, scenario == "on_ladder")
+    scenery = build_scenery(
+        seed.child("scenery"), layout, scenario == "on_ladder", supplies.props()
+    )
     shows_bonnet = bool(seed.stream("bonnet").random() < options.bonnet)
     mount = mount_for(layout.crop, shows_bonnet)
     route = Route(seed.stream("route"), scenery.terrain, mount.position[1])
@@ -94,7 +95,7 @@ def build(options: OrchardOptions, seed: Seed, supplies: Supplies) -> Scene:
             "heading_deg": heading_deg,
             "bonnet": shows_bonnet,
             "air": air,
-            "visibility": visibility,
+            "props_left_out": scenery.props_left_out,
         },
         action.frames,
         Rig(
@@ -102,6 +103,12 @@ def build(options: OrchardOptions, seed: Seed, supplies: Supplies) -> Scene:
             TRACTOR_FROM_RIG.inverse().apply(mount.position + 0.2 * Z),
         ),
     )
+
+
+def _scenario(options: OrchardOptions, seed: Seed, supplies: Supplies) -> str:
+    scenario, people = pick(seed.stream("scenario"), options.scenario), supplies.config.people
+    is_own = people.motions and seed.stream("own motion").random() < people.motions_share
+    return "own_motion" if is_own and scenario != "empty" else scenario
 
 
 def _with_nobody(setting: _Setting, seed: Seed, supplies: Supplies) -> _Action:
@@ -141,16 +148,21 @@ def _with_person(setting: _Setting, seed: Seed, supplies: Supplies) -> _Action:
         frames = [("frame", n) for n in range(supplies.frames)]
         takes = [casting.take(seed.child(*frame), performer.child(*frame)) for frame in frames]
         stations, script = np.array([t.station for t in takes]), [t.moment for t in takes]
-    person = on_foot(supplies, figure, performer, script, scenery.terrain.height, None)
+    room = casting.room(takes) if setting.scenario == "own_motion" else None
+    person = on_foot(_always_own(supplies), figure, performer, script, scenery.terrain.height, room)
     instances = [person.instance]
     if place := person.world_from_held:
-        phone = Part(rounded_box((0.072, 0.148, 0.009), 0.004), Gloss((0.02, 0.02, 0.02)))
-        crate = build_crate(seed.stream("crate"), scenery.rows.typical)
-        instances.append(
-            Instance(Category.HELD_OBJECT, crate if hands == "crate" else (phone,), place)
-        )
+        rng, tree = seed.stream("held"), scenery.rows.typical
+        parts = build_crate(rng, tree) if hands == "crate" else held_object(rng, hands)
+        instances.append(Instance(Category.HELD_OBJECT, parts, place))
     notes = [{"rejected_placements": t.rejected, "placed_as_asked": t.miss == 0} for t in takes]
     return _Action(stations, instances, keyed(supplies.times[: len(notes)], notes))
+
+
+def _always_own(supplies: Supplies) -> Supplies:
+    """`people.motions_share` has been spent on the choice of scenario."""
+    people = supplies.config.people.model_copy(update={"motions_share": 1.0})
+    return replace(supplies, config=supplies.config.model_copy(update={"people": people}))
 
 
 def _dress_season(layout: Layout) -> str:
@@ -170,6 +182,7 @@ def _standing(scenery: Scenery, world_from_orchard: Transform) -> list[Instance]
             fixture.prototype.category,
             fixture.prototype.parts,
             Track.constant(world_from_orchard @ fixture.orchard_from_object),
+            attributes=fixture.prototype.attributes,
         )
         for fixture in (*scenery.near, *scenery.beyond)
     ]

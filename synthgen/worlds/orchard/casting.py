@@ -7,17 +7,19 @@ import numpy as np
 from synthgen.config.orchard import OrchardOptions
 from synthgen.config.values import draw
 from synthgen.errors import SynthgenError
+from synthgen.geometry.curves import raised
 from synthgen.geometry.transform import Transform
-from synthgen.geometry.vectors import Array, lerp, norm
+from synthgen.geometry.vectors import Array, Y, lerp, norm
 from synthgen.motion.acting import Acting
 from synthgen.motion.actor import Actor
+from synthgen.motion.playback import Room
 from synthgen.motion.script import Hands, Moment
 from synthgen.people.figure import Figure, Skinned
 from synthgen.people.skeleton import INDEX, PARENTS, SIDES
 from synthgen.seeds import Seed
 from synthgen.sensors.lens import Lens
 from synthgen.worlds.orchard.driving import Route
-from synthgen.worlds.orchard.scenarios import SCENARIOS, Cue, Proposal
+from synthgen.worlds.orchard.scenarios import OWN_MOTION_ROAMS, SCENARIOS, Cue, Proposal
 from synthgen.worlds.orchard.scenery import Scenery
 from synthgen.worlds.orchard.survey import Survey
 
@@ -77,6 +79,24 @@ class Casting:
             "Widen world.distance or camera.fov_deg, or lower world.grass_height."
         )
 
+    def room(self, takes: list[Take]) -> Room:
+        """Where a user's clip may take the person: in the alley, and never nearer the tractor."""
+        start = np.asarray(takes[0].moment.script.start)
+        nearest = start[1] - OWN_MOTION_ROAMS if self.is_video else -np.inf
+
+        def is_free(points: Array) -> Array:
+            x, y = points.T
+            free = (np.abs(x) < self.scenery.edge + 0.3) & (y > nearest) & (y < 4)
+            if free.any():
+                heights = (
+                    self.scenery.terrain.height(points[free]) + np.arange(0.2, 2, 0.3)[:, None]
+                )
+                clearance = self.survey.clearance(raised(points[free], heights).reshape(-1, 3))
+                free[free] = (clearance.reshape(heights.shape) > 0.25).all(axis=0)
+            return free
+
+        return is_free
+
     def _attempt(self, seed: Seed, performer: Seed, attempt: int, to_beat: float) -> Take | None:
         rng = seed.stream("attempt", attempt)
         distance = draw(rng, self.options.distance)
@@ -93,14 +113,16 @@ class Casting:
         times, whole = (
             (_REHEARSED, actor.act(_REHEARSED)) if self.is_video else (np.zeros(1), opening)
         )
-        limits = self.route.limits(station, whole.joints[:, _BONE_ENDS])
+        limits = self.route.limits(station, whole.joints[:, _BONE_ENDS] - proposal.roams * Y)
         if limits.min() <= station or not self._is_clear(whole, proposal):
             return None
         return Take(Moment(proposal.script, time), station, times, limits, miss, attempt)
 
     def _station(self, proposal: Proposal, opening: Acting, distance: float) -> float:
         if proposal.turned is None:
-            return self.route.station_behind(opening.joints[0, :, 1].min(), distance)
+            return self.route.station_behind(
+                opening.joints[0, :, 1].min() - proposal.roams, distance
+            )
         return self.route.turn_begins + proposal.turned * self.route.turn_length
 
     def _is_clear(self, acting: Acting, proposal: Proposal) -> bool:

@@ -18,7 +18,7 @@ from synthgen.worlds.orchard.tractor import WHEELBASE
 _START, _TURN_AT = -ROW_LENGTH - 4, 2.5  # in y
 _STEP, _TICK = 0.1, 0.02  # metres and seconds
 _BRAKING, _PULLING, _TURNING_SPEED = 1.0, 0.6, 1.3
-_STANDOFF = 4.6  # from the cameras to a person: 2.3 m or more from the tractor's nose
+_STANDOFF = 4.6  # from the cameras to a person: 2.1 m or more from the tractor's nose
 _STANDOFF_PER_METRE_ASIDE = 1.9  # which keeps someone beside the route in the picture
 _JOLT = np.radians(0.2)
 
@@ -67,7 +67,8 @@ class Route:
         clock = np.arange(0, LONGEST_VIDEO + 2, _TICK)
         binding = np.minimum.accumulate(limits[::-1])[::-1]
         stations, pace = [start], np.inf
-        for limit in binding[np.searchsorted(times, clock[:-1], "right") - 1]:
+        # One key late, so that a rising limit is never ahead of itself.
+        for limit in np.interp(clock[:-1], np.append(times[1:], clock[-1]), binding):
             here = stations[-1]
             room = max(limit - here, 0)
             to_turn = max(self.turn_begins - here, 0)

@@ -16,8 +16,8 @@ from synthgen.seeds import Seed
 from synthgen.surfaces.materials import Matte, Part, Plastic
 from synthgen.surfaces.texture import Texture, noise
 from synthgen.worlds.flora.trees import TreeSpec, fruit_of
-from synthgen.worlds.orchard.fixtures import Fixture, Prototype, balls_along
-from synthgen.worlds.orchard.layout import ROW_LENGTH
+from synthgen.worlds.orchard.fixtures import Fixture, Prototype, balls_along, balls_filling
+from synthgen.worlds.orchard.layout import FREE_LANE, ROW_LENGTH
 from synthgen.worlds.orchard.rows import Rows
 from synthgen.worlds.orchard.terrain import Terrain
 
@@ -25,7 +25,6 @@ _BIN = np.array([1.1, 1.2, 0.72])
 _CRATE = np.array([0.4, 0.3, 0.22])
 _LADDER_TOP = np.array([0, 0.75, 2.6])  # from its foot
 _LADDER_WIDTHS = 0.72, 0.36  # at the foot and the top
-_FREE_LANE = 1.0  # to each side of the middle of an alley
 _BIN_COLOURS = ((0.05, 0.13, 0.07), (0.5, 0.5, 0.46), (0.04, 0.1, 0.28), (0.3, 0.04, 0.03))
 
 
@@ -45,8 +44,8 @@ def set_out(seed: Seed, terrain: Terrain, rows: Rows, needs_ladders: bool) -> Eq
 def _stand_ladders(rng: np.random.Generator, terrain: Terrain, count: int) -> dict[Fixture, Ladder]:
     """Each stands along its row, against the side of the crowns."""
     prototype, ladders = _ladder(rng), {}
-    for y in rng.permutation(np.arange(-ROW_LENGTH + 32, -4, 9))[:count]:
-        off_centre = _FREE_LANE + _LADDER_WIDTHS[0] / 2
+    for y in rng.permutation(np.arange(-ROW_LENGTH + 34, -4, 9))[:count]:
+        off_centre = FREE_LANE + _LADDER_WIDTHS[0] / 2
         foot = np.array([[rng.choice([-1, 1]) * off_centre, y + rng.uniform(-2, 2)]])
         turn = rotation(Z, np.pi * rng.integers(2) + rng.normal(0, 0.05))
         place = Transform.at(np.append(foot, terrain.height(foot)), turn)
@@ -87,7 +86,7 @@ def _ladder(rng: np.random.Generator) -> Prototype:
         _bar(*pole, (0.035, 0.035), X),
         *(_bar(*ends, (0.07, 0.024), Y) for ends in rungs),
     )
-    finish = Plastic((0.5, 0.51, 0.52)) if rng.random() < 0.7 else _timber(rng)
+    finish = Plastic((0.36, 0.37, 0.37)) if rng.random() < 0.7 else _timber(rng)
     core = np.vstack([balls_along(ends, 0.03) for ends in (*rails, pole, *rungs)])
     return Prototype(Category.LADDER, (Part(mesh, finish),), core)
 
@@ -127,9 +126,7 @@ def _bin(rng: np.random.Generator, tree: TreeSpec) -> Prototype:
     mesh = join(_slatted(_BIN - raised_by, 4, 0.022).moved(raised_by), *skids)
     plastic = Plastic(_BIN_COLOURS[rng.integers(len(_BIN_COLOURS))])
     parts = Part(mesh, _timber(rng) if rng.random() < 0.6 else plastic), *_heap(rng, tree, _BIN)
-    xs, ys = (np.linspace(0.08 - side / 2, side / 2 - 0.08, 8) for side in _BIN[:2])
-    core = [balls_along([(x, y, 0), (x, y, _BIN[2] - 0.08)], 0.11) for x in xs for y in ys]
-    return Prototype(Category.BIN, parts, np.vstack(core))
+    return Prototype(Category.BIN, parts, balls_filling(_BIN))
 
 
 def build_crate(rng: np.random.Generator, tree: TreeSpec) -> tuple[Part, ...]:

@@ -17,6 +17,7 @@ from synthgen.worlds.flora.grass import DRYNESS
 
 ROW_LENGTH = 72.0
 ROWS_EACH_SIDE = 7
+FREE_LANE = 1.0  # to each side of the middle of an alley, where nothing is left standing
 HALF_TRACK = 0.6  # from the middle of the tractor to that of a tyre
 
 

@@ -103,7 +103,7 @@ def _trellises(rng: np.random.Generator, terrain: Terrain) -> list[Fixture]:
     wires = raised(feet[:, None], heights).reshape(-1, len(ys), 3)
     near = wires[np.abs(wires[:, 0, 0]) < abs(layout.turn_to) + layout.row_spacing]
     core = np.vstack([balls_along(wire, 0.0) for wire in near])
-    steel = Part(tubes(wires, 0.0017, 3), Matte((0.3, 0.3, 0.3)))
+    steel = Part(tubes(wires, 0.0017, 3), Matte((0.14, 0.14, 0.14)))
     return [*posts, Fixture(Prototype(Category.FENCE, (steel,), core))]
 
 

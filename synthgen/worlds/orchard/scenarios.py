@@ -27,6 +27,7 @@ from synthgen.worlds.orchard.fixtures import Fixture
 from synthgen.worlds.orchard.scenery import Scenery
 
 _FARTHEST_BACK = -40.0  # the least y of a person, which leaves room for the tractor behind
+OWN_MOTION_ROAMS = 2.0
 _UNDER_WAY = -2.0  # when a script begins, for the person to be in their stride at 0
 _HANDS = {"free": 8.0, "phone": 0.6, "call": 0.6, "crate": 1.2}
 _POSTURES: dict[str, Step] = {"standing": Stand(), "crouching": Crouch(), "picking": Pick(60)}
@@ -61,11 +62,6 @@ class Cue:
         """How far the trunks are from the middle of the alley."""
         return self.scenery.layout.row_spacing / 2
 
-    @property
-    def edge(self) -> float:
-        """And the sides of the crowns."""
-        return self.row - 0.9 * self.scenery.rows.typical.crown.radius
-
 
 @dataclass(frozen=True, eq=False)
 class Proposal:
@@ -74,6 +70,7 @@ class Proposal:
     still_after: int | None = None  # the step that those count from, if not the shot's opening
     ladder: Fixture | None = None  # which the person may touch
     turned: float | None = None  # the share of its turn that the tractor has made
+    roams: float = 0.0  # how much nearer to the tractor than the script the person may come
 
 
 def sample_hands(rng: np.random.Generator, scenario: str) -> Hands:
@@ -102,7 +99,7 @@ def _in_tree(cue: Cue) -> Proposal:
 
 
 def _at_edge(cue: Cue) -> Proposal:
-    return _static(cue, cue.spot(cue.side() * (cue.edge + cue.rng.uniform(-0.35, 0.3))))
+    return _static(cue, cue.spot(cue.side() * (cue.scenery.edge + cue.rng.uniform(-0.35, 0.3))))
 
 
 def _at_centre(cue: Cue) -> Proposal:
@@ -111,7 +108,7 @@ def _at_centre(cue: Cue) -> Proposal:
 
 def _in_gap(cue: Cue) -> Proposal:
     gap = cue.one_of(cue.scenery.rows.gaps)
-    inwards = cue.rng.uniform(0.15, 0.9) * (cue.row - cue.edge)
+    inwards = cue.rng.uniform(0.15, 0.9) * (cue.row - cue.scenery.edge)
     return _static(cue, gap + [-np.sign(gap[0]) * inwards, cue.rng.uniform(-0.5, 1)])
 
 
@@ -137,7 +134,7 @@ def _walking(cue: Cue, start: Array, length: float) -> Proposal:
 
 
 def _walking_away(cue: Cue) -> Proposal:
-    return _walking(cue, cue.spot(cue.rng.uniform(-1, 1) * cue.edge, -14), 45)
+    return _walking(cue, cue.spot(cue.rng.uniform(-1, 1) * cue.scenery.edge, -14), 45)
 
 
 def _approaching(cue: Cue, x: float) -> Proposal:
@@ -146,7 +143,7 @@ def _approaching(cue: Cue, x: float) -> Proposal:
 
 
 def _approaching_edge(cue: Cue) -> Proposal:
-    return _approaching(cue, cue.side() * (cue.edge + cue.rng.uniform(-0.35, 0.15)))
+    return _approaching(cue, cue.side() * (cue.scenery.edge + cue.rng.uniform(-0.35, 0.15)))
 
 
 def _approaching_centre(cue: Cue) -> Proposal:
@@ -157,7 +154,7 @@ def _crossing(cue: Cue) -> Proposal:
     """From the trees on one side to the edge of those on the other."""
     side, reach = cue.side(), cue.row - cue.rng.uniform(0.55, 0.9)
     start = cue.spot(side * reach)
-    end = np.array([-side * cue.edge, start[1] + cue.rng.uniform(-2, 2)])
+    end = np.array([-side * cue.scenery.edge, start[1] + cue.rng.uniform(-2, 2)])
     steps = (Walk([end], _pace(cue)),)
     script = Script(
         start, float(heading_of(end - start)), steps, cue.hands, cue.rng.uniform(-1.6, -0.4)
@@ -173,13 +170,13 @@ def _stepping_out(cue: Cue) -> Proposal:
 
 
 def _on_the_ground(cue: Cue) -> Array:
-    return cue.spot(cue.rng.uniform(-1, 1) * (cue.edge + 0.4))
+    return cue.spot(cue.rng.uniform(-1, 1) * (cue.scenery.edge + 0.4))
 
 
 def _getting_up(cue: Cue) -> Proposal:
     """And leaving, away from the tractor along the side of the alley."""
     start, wait = _on_the_ground(cue), cue.rng.uniform(0.2, 0.8)
-    aside = np.array([np.sign(start[0]) * max(cue.edge - 0.4, 0.5), start[1] + 2])
+    aside = np.array([np.sign(start[0]) * max(cue.scenery.edge - 0.4, 0.5), start[1] + 2])
     resting = Sit(wait) if cue.rng.random() < 0.7 else Lie(wait)
     steps = resting, Walk(np.vstack([aside, _along(cue, aside, 30)]))
     return Proposal(Script(start, cue.heading(), steps), (0, wait + 1.6))
@@ -211,11 +208,17 @@ def _on_ladder(cue: Cue) -> Proposal:
 
 def _row_turn(cue: Cue) -> Proposal:
     """In the next alley, and coming to its mouth as the tractor turns into it."""
-    x = cue.scenery.layout.turn_to + cue.rng.uniform(-1, 1) * cue.edge
+    x = cue.scenery.layout.turn_to + cue.rng.uniform(-1, 1) * cue.scenery.edge
     start = np.array([x, -cue.rng.uniform(0.5, 0.8) * cue.distance - 1])
     steps = (Walk(_along(cue, start, 0.3 * cue.distance + 1)),)
     script = Script(start, 0, steps, begins=-1.0)
     return Proposal(script, (0, 1), turned=cue.rng.uniform(0.55, 0.85))
+
+
+def _own_motion(cue: Cue) -> Proposal:
+    """Someone standing in the open, whose place a user's clip then takes."""
+    point = cue.spot(cue.rng.uniform(-1, 1) * (cue.scenery.edge - 0.3))
+    return Proposal(Script(point, cue.heading(), (Stand(),)), roams=OWN_MOTION_ROAMS)
 
 
 SCENARIOS: dict[str, Callable[[Cue], Proposal]] = {
@@ -233,4 +236,5 @@ SCENARIOS: dict[str, Callable[[Cue], Proposal]] = {
     "lying": _lying,
     "falling": _falling,
     "on_ladder": _on_ladder,
+    "own_motion": _own_motion,
 }

@@ -22,7 +22,7 @@ def surround(seed: Seed, terrain: Terrain) -> list[Fixture]:
     woods = MIDDLE + rng.uniform(-260, 260, (700, 2))
     is_wooded = (Waves.sample(rng, 120)(woods) > 0.35) & (norm(woods - MIDDLE) > 95)
     return [
-        *_plant(rng, terrain, "shrub", 2.6, _boundary(rng, terrain, 1.5, 2.9)),
+        *_plant(rng, terrain, "shrub", 3.0, _boundary(rng, terrain, 1.8, 2.4)),
         *_plant(rng, terrain, species, height, _boundary(rng, terrain, 4.5, spacing)),
         *_plant(
             rng,

@@ -11,27 +11,27 @@ from synthgen.geometry.mesh import Mesh, join
 from synthgen.geometry.shapes import loft, revolve, rounded_box
 from synthgen.geometry.transform import Transform, rotation
 from synthgen.geometry.vectors import Array, X, Y, Z, lerp, smoothstep, unit
-from synthgen.geometry.waves import Waves
 from synthgen.light.lighting import Lamp
 from synthgen.surfaces.colour import Colour, colour
 from synthgen.surfaces.materials import Gloss, Matte, Part, Plastic
+from synthgen.surfaces.texture import Texture, noise
 from synthgen.worlds.orchard.layout import HALF_TRACK
 
-WHEELBASE, NOSE = 2.1, 3.2  # the latter is the front of the ballast weights
+WHEELBASE, NOSE = 2.1, 3.35  # the latter is the front of the ballast weights
 CAB_FRONT = 0.95
 
-_PAINTS = ((0.02, 0.13, 0.025), (0.36, 0.015, 0.012), (0.015, 0.09, 0.36), (0.62, 0.12, 0.01))
-_TRIM, _TYRE = Plastic((0.022, 0.022, 0.024)), Matte((0.06, 0.053, 0.045))
+_PAINTS = ((0.012, 0.075, 0.016), (0.19, 0.01, 0.008), (0.008, 0.04, 0.16), (0.36, 0.06, 0.006))
+_TRIM, _TYRE = Plastic((0.02, 0.019, 0.018), specular=0.12), Matte((0.06, 0.053, 0.045))
 _ROOF_HEIGHT = 2.25
 # Along the bonnet: y, half its width, and the height of its top.
 _BONNET = np.array(
     [
-        (1.0, 0.37, 1.42),
-        (1.7, 0.36, 1.4),
-        (2.3, 0.33, 1.33),
-        (2.68, 0.29, 1.24),
-        (2.83, 0.22, 1.15),
-        (2.88, 0.13, 1.02),
+        (1.0, 0.41, 1.42),
+        (1.7, 0.4, 1.4),
+        (2.3, 0.38, 1.33),
+        (2.68, 0.35, 1.24),
+        (2.82, 0.3, 1.16),
+        (2.88, 0.23, 1.02),
     ]
 )
 
@@ -45,7 +45,7 @@ class TractorSpec:
 
 def sample_tractor(rng: np.random.Generator) -> TractorSpec:
     paint = _PAINTS[rng.integers(len(_PAINTS))]
-    return TractorSpec(paint, rng.uniform(0.05, 0.3), int(rng.integers(2**31)))
+    return TractorSpec(paint, rng.uniform(0.06, 0.35), int(rng.integers(2**31)))
 
 
 def build_tractor(spec: TractorSpec, soil: Colour, mount: Array) -> tuple[Part, ...]:
@@ -58,7 +58,10 @@ def build_tractor(spec: TractorSpec, soil: Colour, mount: Array) -> tuple[Part, 
     ]
     trim = join(_louvres(), _filler_cap(), _chassis(), _cab(), _mudguards(), _mast(mount))
     return (
-        Part(_dusty(spec, join(_bonnet(), roof), soil), Gloss(roughness=0.3)),
+        Part(
+            join(_bonnet(), roof),
+            Gloss(texture=_paintwork(spec, soil), roughness=0.25, specular=0.22),
+        ),
         Part(trim, _TRIM),
         Part(join(*wheels), _TYRE),
     )
@@ -69,12 +72,10 @@ def work_lights(rng: np.random.Generator) -> tuple[Lamp, ...]:
     tint = np.array([(1, 0.8, 0.55), (0.92, 0.96, 1)][rng.integers(2)]) * rng.uniform(0.7, 1.4)
     lamps = []
     for side in (-1, 1):
-        flood, dipped = unit([0.22 * side, 1, -0.12]), unit([0.05 * side, 1, -0.04])
+        flood, dipped = unit([0.3 * side, 1, -0.02]), unit([0.05 * side, 1, -0.04])
         lamps += [
-            Lamp(
-                xyz(0.52 * side, CAB_FRONT, _ROOF_HEIGHT - 0.1), colour(9 * tint), 0.05, flood, 1.5
-            ),
-            Lamp(xyz(0.2 * side, NOSE, 1.05), colour(22 * tint), 0.05, dipped, 0.75),
+            Lamp(xyz(0.52 * side, CAB_FRONT, _ROOF_HEIGHT), colour(16 * tint), 0.05, flood, 1.25),
+            Lamp(xyz(0.2 * side, NOSE, 1.05), colour(14 * tint), 0.05, dipped, 1.1),
         ]
     return tuple(lamps)
 
@@ -100,20 +101,21 @@ def _bonnet() -> Mesh:
     return loft(np.concatenate([skirts[:, :1], top, skirts[:, 1:]], axis=1), capped=True)
 
 
-def _dusty(spec: TractorSpec, mesh: Mesh, soil: Colour) -> Mesh:
-    rng = np.random.default_rng(spec.seed)
-    streaks = Waves.sample(rng, (0.09, 0.5, 0.5), 3)(mesh.vertices)
-    patches = Waves.sample(rng, 0.5, 3)(mesh.vertices)
-    dust = (spec.dustiness * np.exp(0.3 * streaks + 0.4 * patches)).clip(0, 1)
-    return mesh.tinted(lerp(spec.paint, soil, dust[:, None]))
+def _paintwork(spec: TractorSpec, soil: Colour) -> Texture:
+    """Under dust and splashes of mud, and scored along its length by branches."""
+    rng, shape = np.random.default_rng(spec.seed), (384, 384)
+    patches, runs, specks, scores = (noise(rng, shape, g) for g in (16, (14, 2), 1.1, (22, 0.5)))
+    dust = spec.dustiness * np.exp(0.45 * patches + 0.25 * runs + 0.2 * specks)
+    dust += 0.8 * smoothstep(2.3, 2.9, specks + 0.4 * patches) + 0.4 * smoothstep(2.2, 3, scores)
+    return Texture.paint(lerp(spec.paint, soil, dust.clip(0, 1)[..., None]), (1.6, 1.6))
 
 
 def _louvres() -> Mesh:
     """A bank of slots to each side of the spine, and the seam of the nose."""
-    ys = np.arange(1.95, 2.45, 0.05)[:, None]
-    slots = [_on_bonnet(side * np.linspace(0.5, 0.8, 5), ys) for side in (-1, 1)]
+    ys = np.arange(1.9, 2.3, 0.035)[:, None]
+    slots = [_on_bonnet(side * np.linspace(0.52, 0.76, 5), ys) for side in (-1, 1)]
     seam = _on_bonnet(np.linspace(-1, 1, 41), np.array([[2.6]]))
-    return join(tubes(np.vstack(slots), 0.011, 4), tubes(seam, 0.004, 4))
+    return join(tubes(np.vstack(slots), 0.008, 4), tubes(seam, 0.004, 4))
 
 
 def _filler_cap() -> Mesh:
@@ -122,9 +124,9 @@ def _filler_cap() -> Mesh:
 
 
 def _chassis() -> Mesh:
-    weights = [_box((0.055, 0.34, 0.28), (x, NOSE - 0.17, 0.66)) for x in np.arange(-4, 5) * 0.062]
+    weights = [_box((0.05, 0.42, 0.3), (x, NOSE - 0.21, 0.76)) for x in np.arange(-4, 5) * 0.062]
     return join(
-        _box((0.55, 3.3, 0.45), (0, 1.25, 0.6)),
+        _box((0.55, 3.4, 0.45), (0, 1.3, 0.6)),
         _box((2 * HALF_TRACK, 0.14, 0.14), (0, WHEELBASE, 0.4)),
         *weights,
     )
