@@ -20,6 +20,7 @@ _OUTLINE = ("head", *(f"{s}_{j}" for j in ("ankle", "knee", "wrist") for s in SI
 _SHORTEST_LOOP = 0.4  # seconds
 _LOOP_SEARCH = 2.0  # seconds at each end
 _LOOSEST_LOOP = 0.1  # the mean distance between the outline's points at a loop's two ends
+_MOMENTUM = 0.04  # seconds of its movement that count towards that distance
 _SEAM = 0.25  # seconds
 
 
@@ -50,7 +51,7 @@ class Clip:
         if len(self) <= shortest:
             return None
         shape = facing(-self.headings[:, None], self.outline).reshape(len(self), -1)
-        features = np.hstack([shape, 0.1 * RATE * np.gradient(shape, axis=0)])
+        features = np.hstack([shape, _MOMENTUM * RATE * np.gradient(shape, axis=0)])
         early, late = np.arange(len(self))[:search], np.arange(len(self))[-search:]
         unlike = cdist(features[early], features[late]) / len(_OUTLINE) ** 0.5
         span = late - early[:, None]

@@ -22,7 +22,8 @@ _SPEEDS = (0, 0.5, 1.0, 1.37, 1.9, 2.3, 3.5, 6)
 _STEP_SECONDS = (0.5, 0.68, 0.59, 0.52, 0.435, 0.375, 0.35, 0.28)
 _SHARE_DOWN = (0.64, 0.66, 0.62, 0.6, 0.565, 0.37, 0.29, 0.21)
 _LEAD = (0.5, 0.52, 0.48, 0.455, 0.43, 0.27, 0.21, 0.16)  # steps until the hips pass over the foot
-_SHIFTS = np.array([0, -1, 1, -2, 2, -3, 3, -4, 4]) * 0.04  # tried, to keep a foot off an edge
+_ROOM = 0.035  # kept between a foot and a step's edge
+_SHIFTS = np.array([0, -1, 1, -2, 2, -3, 3, -4, 4, -5, 5]) * 0.04  # tried, to find that room
 
 
 def running(physique: Physique, speed: Array) -> Array:
@@ -93,10 +94,17 @@ def _timing(
             if due[0]:
                 now, time = now + due[0], time + due[0] / RATE
                 side = _leading_side(route, now, style)
-        previous = next(step[2] for step in reversed(steps) if step[0] == side)
-        steps.append((side, max(time - swing[now], previous + 0.1), time, over[now]))
+        previous, sample = next(step[2:] for step in reversed(steps) if step[0] == side)
+        lift = min(time - swing[now], _left_behind(route, physique, sample, now))
+        steps.append((side, max(lift, previous + 0.1), time, over[now]))
         planted[side], side = marks[now, side], 1 - side
     return tuple(np.array(column) for column in zip(*steps))
+
+
+def _left_behind(route: Route, physique: Physique, place: int, now: int) -> float:
+    """When a foot must leave at the latest, as the body draws away from it."""
+    away = norm(route.points[place:now] - route.points[place]) > 0.72 * physique.leg
+    return float(route.times[place + away.argmax()]) if away.any() else np.inf
 
 
 def _is_at_rest(route: Route, since: int, now: int) -> bool:
@@ -113,8 +121,8 @@ def footing(
     physique: Physique, ground: Ground, points: Array, headings: Array
 ) -> tuple[Array, Array]:
     """`feet` and `soles` for feet set down at about (S, 2) points, clear of any step's edge."""
-    along = np.linspace(physique.heel[1], physique.sole[:, 1].max(), 5)
-    outline = np.array([(x, y) for y in along for x in np.array([-0.04, 0.04]) * physique.size])
+    along = np.linspace(physique.heel[1] - _ROOM, physique.sole[:, 1].max() + _ROOM, 6)
+    outline = np.array([(x, y) for y in along for x in np.array([-0.055, 0.055]) * physique.size])
     tried = points[:, None] + _SHIFTS[:, None] * ahead(headings)[:, None]
     under = tried[:, :, None] + facing(headings[:, None, None], raised(outline, 0))[..., :2]
     heights = ground(under.reshape(-1, 2)).reshape(under.shape[:-1])
@@ -154,15 +162,20 @@ def foot_path(
     share = np.clip((times - steps.lift[new]) / (steps.land[new] - steps.lift[new]), 0, 1)
     stride, run = lengths[current] / physique.leg, steps.run[new]
     # A short step has little speed to clear the ground with, so it rises before it travels.
-    delay = 0.14 * smoothstep(1.2, 0.2, stride)
+    delay = lerp(0.025, 0.15, smoothstep(1.3, 0.2, stride)) * (1 - run)
     early = share + 0.25 * share * (1 - share) ** 2
     travel = smoothstep(delay, 1 - delay, lerp(early, share - 0.3 * share**2 * (1 - share), run))
     feet, soles = (mix(values[old], values[new], travel) for values in (steps.feet, steps.soles))
-    floor, airborne = feet[:, 2] - physique.ankle_height, np.sin(np.pi * share) * (current > 0)
+    floor = feet[:, 2] - physique.ankle_height
+    # Up a step the foot rises before it goes forwards, and down one it goes forwards first.
+    rise = steps.feet[new, 2] - steps.feet[old, 2]
+    vertical = np.where(rise > 0, smoothstep(0, 0.55, share), smoothstep(0.45, 1, share))
+    feet[:, 2] = steps.feet[old, 2] + rise * vertical
+    airborne = np.sin(np.pi * share) * (current > 0)
     kick = np.interp(stride, [2, 4.5], [0.2, 0.48]) * np.sin(np.pi * share**0.8) ** 1.35
     hop = physique.leg * lerp(0.03 * airborne + 0.012 * np.sin(np.pi * share**0.6) ** 2, kick, run)
     hop = hop * (current > 0)
-    hop += _over_obstacles(physique, ground, feet, soles, times) * smoothstep(0, 0.65, airborne)
+    hop += _over_obstacles(physique, ground, feet, soles, times) * smoothstep(0, 0.55, airborne)
     rock = _rock(physique, style, steps, own, lengths / physique.leg, times)
     limp = 0.75 * run * smoothstep(0.05, 0.3, share) * smoothstep(0.92, 0.55, share)
     return FootPath(feet + raised(np.zeros((1, 2)), hop), soles, rock, limp, floor, airborne)
@@ -172,7 +185,7 @@ def _over_obstacles(
     physique: Physique, ground: Ground, feet: Array, soles: Array, times: Array
 ) -> Array:
     """How much higher a swinging foot must go, with time to get there."""
-    ends = np.array([physique.heel[1], physique.sole[:, 1].max()])[:, None, None]
+    ends = np.array([physique.heel[1] - 0.02, physique.sole[:, 1].max() + 0.02])[:, None, None]
     under = ground((feet[:, :2] + ends * ahead(soles[:, 0])).reshape(-1, 2)).reshape(2, -1)
     own = feet[:, 2] - physique.ankle_height + ends[..., 0] * np.tan(soles[:, 1])
     samples = 0.06 / (times[1] - times[0])

@@ -7,17 +7,18 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d, grey_erosion
 
 from synthgen.geometry.curves import raised, xyz
-from synthgen.geometry.vectors import Array, lerp
+from synthgen.geometry.vectors import Array, lerp, smoothstep
 from synthgen.motion.footsteps import Footsteps, foot_path, plan_footsteps, running
 from synthgen.motion.physique import SIGNS, Physique
-from synthgen.motion.posture import Posture, blank, facing, highest_pelvis
+from synthgen.motion.posture import Posture, ankles, blank, facing, highest_pelvis, hip_joints
 from synthgen.motion.route import Route, sampled
 from synthgen.motion.script import Ground
+from synthgen.motion.solve import knee_give
 from synthgen.motion.style import Style
 
 _RATE = 100  # samples a second, between which postures are interpolated
-_CONTEXT = 0.7  # seconds either side that smoothing draws on
-_STRAIGHT = 0.9975  # of a leg's length: a knee bent by 8 degrees
+_CONTEXT = 1.1  # seconds either side that smoothing draws on
+_STRAIGHT = 0.9975, 0.982  # of a walker's leg and a runner's: knees bent by 8 and 22 degrees
 _FALL = 5.0  # m/s²: the hardest that the pelvis is caught at the bottom of its bob
 
 
@@ -55,6 +56,7 @@ class Gait:
         rhythm = self._rhythm(grid, airborne)
         posture = self._with_hips(legs, rhythm, grid)
         posture = self._with_height(posture, rhythm, airborne)
+        posture = self._with_soft_knees(posture, airborne)
         posture = self._with_spine(posture, rhythm, grid)._replace(arms=self._arms(rhythm, grid))
         return Posture(*(sampled(times, grid, field) for field in posture))
 
@@ -109,7 +111,7 @@ class Gait:
         give = 0.03 * self.style.stoop + 0.018 * (1 + np.cos(2 * np.pi * (rhythm.phase - 0.1)))
         crouch = lerp(give * rhythm.vigour**2, bounce, rhythm.run)
         wanted = posture.floor + physique.standing_height - physique.leg * crouch
-        allowed = highest_pelvis(physique, posture, _STRAIGHT)
+        allowed = highest_pelvis(physique, posture, lerp(*_STRAIGHT, rhythm.run[:, None]))
         allowed += airborne**2 * lerp(0.1, 0.4, rhythm.run)[:, None]
         highest = np.minimum(wanted, allowed.min(axis=1)) - posture.floor
         seconds = np.arange(-0.3 * _RATE, 0.3 * _RATE + 1) / _RATE
@@ -119,6 +121,13 @@ class Gait:
         return posture._replace(
             pelvis=raised(posture.pelvis, _smooth(height, 0.02) + posture.floor)
         )
+
+    def _with_soft_knees(self, posture: Posture, airborne: Array) -> Posture:
+        """A swinging foot hangs from its leg, and so gives way where that would be stretched."""
+        to_ankle = ankles(self.physique, posture) - hip_joints(self.physique, posture)
+        drawn_in = knee_give(to_ankle, self.physique.leg, _RATE)
+        free = smoothstep(0, 0.4, airborne)[..., None]
+        return posture._replace(feet=posture.feet + free * drawn_in)
 
     def _with_spine(self, posture: Posture, rhythm: Rhythm, times: Array) -> Posture:
         """The shoulders turn against the hips, and the head keeps steady above them both."""

@@ -6,8 +6,10 @@ from typing import TypeAlias
 
 import numpy as np
 
+from synthgen.geometry.curves import xyz
 from synthgen.geometry.vectors import Array, Z, norm, smoothstep
-from synthgen.motion.posture import Posture, mix, with_hands_of
+from synthgen.motion.physique import SIGNS
+from synthgen.motion.posture import Posture, facing, mix, with_hands_of
 
 Moving: TypeAlias = Callable[[Array], Posture]  # from (T,) times
 
@@ -45,16 +47,28 @@ def _blend(old: Posture, new: Posture, share: Array, clear: Array) -> Posture:
     limbs = np.repeat(np.clip(share, 0, 1)[:, None], 2, axis=1)
     eased, travel = smoothstep(0, 1, limbs), smoothstep(0.12, 0.88, limbs)
     hands = with_hands_of(old, new, eased)
+    # A foot needs room under it to go slack in.
+    slackening = 0.1 * np.abs(new.limp - old.limp) * np.sin(np.pi * limbs)
+    lift = _arc(old.feet, new.feet, limbs) + slackening[..., None]
     return mixed._replace(
-        feet=mix(old.feet, new.feet, travel) + _arc(old.feet, new.feet, limbs) * clear,
+        feet=mix(old.feet, new.feet, travel) + lift * clear,
         soles=mix(old.soles, new.soles, travel),
+        rock=mix(old.rock, new.rock, eased),
         limp=mix(old.limp, new.limp, travel),
         arms=hands.arms,
         reach=hands.reach,
-        grips=hands.grips
-        + (old.reach * new.reach)[..., None] * _arc(old.grips, new.grips, limbs) * clear,
+        grips=hands.grips + _detour(old, new, limbs, clear),
         palms=hands.palms,
     )
+
+
+def _detour(old: Posture, new: Posture, share: Array, clear: Array) -> Array:
+    """(T, 2, 3): a hand is lifted between grips, and on a long way goes round the body."""
+    outwards = facing(new.hips[:, :1], xyz(SIGNS, 0, 0))
+    far = smoothstep(0.35, 0.7, norm(new.grips - old.grips))[..., None]
+    between = _arc(old.grips, new.grips, share) * (clear + 2.5 * far * outwards)
+    letting_go = 0.1 * np.abs(new.reach - old.reach) * np.sin(np.pi * share) ** 2
+    return (old.reach * new.reach)[..., None] * between + letting_go[..., None] * Z
 
 
 def _arc(old: Array, new: Array, share: Array) -> Array:

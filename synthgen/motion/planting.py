@@ -3,17 +3,25 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d, grey_opening, maximum_filter1d, minimum_filter1d
+from scipy.ndimage import (
+    distance_transform_edt,
+    find_objects,
+    label,
+    gaussian_filter1d,
+    grey_opening,
+    maximum_filter1d,
+    minimum_filter1d,
+)
 
 from synthgen.geometry.curves import raised
-from synthgen.geometry.transform import rotation, transposed, turned
-from synthgen.geometry.vectors import Array, X, Z, lerp, norm, smoothstep
+from synthgen.geometry.transform import rotation, turned
+from synthgen.geometry.vectors import Array, X, Z, norm, smoothstep
 from synthgen.motion.footsteps import footing
 from synthgen.motion.physique import Physique
 from synthgen.motion.posture import sole_turn
 from synthgen.motion.recording import RATE
 from synthgen.motion.script import Ground
-from synthgen.motion.solve import MOST_TOE_BEND, Poses, bend_leg
+from synthgen.motion.solve import MOST_TOE_BEND, Poses, knee_give, move_foot
 from synthgen.people.skeleton import SIDES
 
 _LONGEST_FLIGHT = 1.0  # seconds. Whoever is off the ground for longer was on something.
@@ -21,6 +29,8 @@ _LONGEST_FLIGHT = 1.0  # seconds. Whoever is off the ground for longer was on so
 _PADDING = {"pelvis": 0.11, "chest": 0.11, "head": 0.1}
 _PADDING |= {f"{s}_{j}": pad for s in SIDES for j, pad in (("knee", 0.055), ("wrist", 0.03))}
 _CLEARANCE = 0.018  # under a foot that is on its way somewhere
+_LIFT_OFF = 0.08  # seconds for a foot to get that clear
+_GRAVITY = 9.81
 _RELEASE = 0.1  # seconds for a freed foot to drift back to where the recording has it
 
 
@@ -30,26 +40,65 @@ class Planted:
     down: Array  # (T, 2) whether each foot is on it
 
 
+@dataclass(frozen=True, eq=False)
+class _Goal:
+    """For one foot, at T instants."""
+
+    side: str
+    ankle: Array
+    foot: Array  # its orientations
+    toes: Array  # their turns
+    down: Array
+    free: Array  # rises from 0 to 1 as it leaves the ground
+
+
 def plant(physique: Physique, poses: Poses, ground: Ground) -> Planted:
     """Changes poses at RATE, which were recorded over level ground at an unknown height."""
+    poses.pelvis[:, 2] -= _recorded_floor(physique, poses)
+    floor = _smooth(ground(poses.pelvis[:, :2]), 0.15)
+    goals = [_goal(physique, poses, side, ground) for side in SIDES]
+    poses.pelvis[:, 2] += floor
+    poses.pelvis[:, 2] -= _enough([_out_of_reach(physique, poses, goal) for goal in goals])
+    for goal in goals:
+        _put(physique, poses, goal)
+    knees = [poses.bone(f"{side}_knee")[0] for side in SIDES]
+    kneecap = _PADDING["left_knee"] * physique.size
+    poses.pelvis[:, 2] += _enough([ground(knee[:, :2]) + kneecap - knee[:, 2] for knee in knees])
+    for goal in goals:
+        _put(physique, poses, goal)
+    return Planted(floor, np.column_stack([goal.down for goal in goals]))
+
+
+def _recorded_floor(physique: Physique, poses: Poses) -> Array:
+    """(T,): the height of the body's lowest point, except while it is in flight."""
     lows = [_sole(physique, side, *poses.bone(f"{side}_ankle"))[0][..., 2].min(1) for side in SIDES]
     lows += [poses.bone(j)[0][:, 2] - pad * physique.size for j, pad in _PADDING.items()]
-    recorded_floor = grey_opening(np.min(lows, axis=0), round(_LONGEST_FLIGHT * RATE) + 1)
-    poses.pelvis[:, 2] -= _smooth(recorded_floor, 0.05)
-    floor = _smooth(ground(poses.pelvis[:, :2]), 0.15)
-    goals = {side: _goal(physique, poses, side, ground) for side in SIDES}
-    poses.pelvis[:, 2] += floor
-    shortfall = np.zeros(len(floor))
-    for side, (ankle, _, _, down) in goals.items():
-        to_hip = poses.bone(f"{side}_hip")[0] - ankle
-        reach = (0.998 * physique.leg) ** 2 - norm(to_hip[:, :2]) ** 2
-        shortfall = np.maximum(shortfall, down * (to_hip[:, 2] - np.sqrt(np.maximum(reach, 0))))
-    poses.pelvis[:, 2] -= _smooth(maximum_filter1d(np.minimum(shortfall, 0.2), 13), 0.05)
-    for side, (ankle, foot, toes, _) in goals.items():
-        hip, thigh = poses.bone(f"{side}_hip")
-        shin = bend_leg(poses, side, ankle, np.cross(thigh @ X, ankle - hip))
-        poses.turn({f"{side}_ankle": transposed(shin) @ foot, f"{side}_toes": toes})
-    return Planted(floor, np.column_stack([goal[3] for goal in goals.values()]))
+    lowest = np.min(lows, axis=0)
+    floor = grey_opening(lowest, round(_LONGEST_FLIGHT * RATE) + 1)
+    for (span,) in find_objects(label(lowest - floor > 0.01)[0]):
+        seconds = (span.stop - span.start) / RATE
+        # What stays up far longer than a thrown body could is hovering, not flying.
+        if (lowest - floor)[span].max() < 0.3 * _GRAVITY * seconds**2 / 8:
+            floor[span] = lowest[span]
+    return _smooth(floor, 0.04)
+
+
+def _enough(needs: list[Array]) -> Array:
+    """A smooth shift that meets the greatest of several (T,) needs."""
+    return _smooth(maximum_filter1d(np.clip(np.max(needs, axis=0), 0, 0.2), 13), 0.05)
+
+
+def _out_of_reach(physique: Physique, poses: Poses, goal: _Goal) -> Array:
+    """How far the hips must drop for the foot to be down."""
+    to_hip = poses.bone(f"{goal.side}_hip")[0] - goal.ankle
+    reach = (0.995 * physique.leg) ** 2 - norm(to_hip[:, :2]) ** 2
+    return (goal.free < 0.3) * (to_hip[:, 2] - np.sqrt(np.maximum(reach, 0)))
+
+
+def _put(physique: Physique, poses: Poses, goal: _Goal) -> None:
+    give = knee_give(goal.ankle - poses.bone(f"{goal.side}_hip")[0], physique.leg, RATE)
+    move_foot(poses, goal.side, goal.ankle + goal.free[:, None] * give, goal.foot)
+    poses.turn({f"{goal.side}_toes": goal.toes})
 
 
 def _smooth(values: Array, seconds: float) -> Array:
@@ -58,7 +107,7 @@ def _smooth(values: Array, seconds: float) -> Array:
 
 def _sole(physique: Physique, side: str, ankle: Array, foot: Array) -> tuple[Array, Array]:
     """(T, N, 3) points of the sole, and the turn of toes that keep flat to the ground under it."""
-    points = physique.sole[:: max(len(physique.sole) // 40, 1)] * [SIDES[side], 1, 1]
+    points = physique.sole[:: max(len(physique.sole) // 120, 1)] * [SIDES[side], 1, 1]
     tipped = np.clip(-np.arcsin(foot[:, 2, 1].clip(-1, 1)), 0, MOST_TOE_BEND) * physique.toes_bend
     toes = rotation(X, tipped * smoothstep(-0.2, 0.3, foot[:, 2, 2]))
     bent = physique.ball + turned(toes[:, None], points - physique.ball)
@@ -66,19 +115,25 @@ def _sole(physique: Physique, side: str, ankle: Array, foot: Array) -> tuple[Arr
     return ankle[:, None] + turned(foot[:, None], local), toes
 
 
-def _goal(physique: Physique, poses: Poses, side: str, ground: Ground) -> tuple[Array, ...]:
-    """The ankle's places, the foot's and the toes' turns, and when the foot is down."""
+def _goal(physique: Physique, poses: Poses, side: str, ground: Ground) -> _Goal:
     ankle, foot = poses.bone(f"{side}_ankle")
     sole, toes = _sole(physique, side, ankle, foot)
     height = sole[..., 2].min(axis=1)
     # Only what touches need keep still: the rest of the foot rolls about it.
-    touching = np.exp((height[:, None] - sole[..., 2]) / 0.003)
+    touching = np.exp((height[:, None] - sole[..., 2]) / 0.0015)
     moves = np.diff(sole[..., :2], axis=0, prepend=sole[:1, :, :2])
     slip = np.einsum("tn,tni->ti", touching / touching.sum(axis=1, keepdims=True), moves)
     down = _is_down(physique, poses, height, slip)
+    free = np.sin(
+        np.pi
+        / 2
+        * np.minimum(distance_transform_edt(np.append(~down, False))[:-1] / (_LIFT_OFF * RATE), 1)
+    )
+    held = maximum_filter1d(down, 3)
+    held[1:] |= held[:-1].copy()
     shift, fade = np.zeros_like(slip), np.exp(-1 / (_RELEASE * RATE))
     for n in range(1, len(shift)):
-        shift[n] = shift[n - 1] - slip[n] if down[n] else shift[n - 1] * fade
+        shift[n] = shift[n - 1] - slip[n] if held[n] else shift[n - 1] * fade
     ankle = ankle + raised(shift, 0)
     slopes = footing(physique, ground, ankle[:, :2], np.zeros(len(ankle)))[1]
     foot = sole_turn(_smooth(slopes, 0.08)) @ foot
@@ -87,14 +142,16 @@ def _goal(physique: Physique, poses: Poses, side: str, ground: Ground) -> tuple[
     onto = (under - sole[..., 2]).max(axis=1)
     level = onto + height
     over = _smooth(maximum_filter1d(level, 7), 0.03) - level + np.maximum(height, _CLEARANCE)
-    free = np.minimum(2 * _smooth(1.0 - down, 0.035) - 1, 1).clip(0) ** 0.7
-    return ankle + np.outer(onto + lerp(0, np.maximum(over, 0), free), Z), foot, toes, down
+    lift = onto + free * np.maximum(over, 0)
+    return _Goal(side, ankle + np.outer(lift, Z), foot, toes, down, free)
 
 
 def _is_down(physique: Physique, poses: Poses, height: Array, slip: Array) -> Array:
     """Low, and slow beside the body, for more than an instant."""
     pace = norm(_smooth(np.diff(poses.pelvis[:, :2], axis=0, prepend=poses.pelvis[:1, :2]), 0.1))
     slow = norm(_smooth(slip, 0.015)) < 0.35 * physique.size / RATE + 0.35 * pace
-    down = (height < 0.06 * physique.size) & slow
+    # Under a body that kneels or sits, differences of build leave the feet further off.
+    near = np.where(poses.pelvis[:, 2] < 0.7 * physique.leg, 0.14, 0.06)
+    down = (height < near * physique.size) & slow
     bridged = minimum_filter1d(maximum_filter1d(down, 5), 5)
     return maximum_filter1d(minimum_filter1d(bridged, 3), 3)

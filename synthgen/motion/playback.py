@@ -134,6 +134,8 @@ def _tags(physique: Physique, poses: Poses, planted: Planted) -> tuple[Array, Ar
     spine = unit(poses.bone("head")[0] - poses.pelvis)[:, 2]
     ankles = (poses.bone("left_ankle")[0] + poses.bone("right_ankle")[0]) / 2
     off_the_feet = norm((ankles - poses.pelvis)[:, :2]) > 0.36 * physique.leg
+    knees = np.minimum(*(poses.bone(f"{side}_knee")[0][:, 2] for side in SIDES))
+    kneeling = knees - planted.floor < 0.2 * physique.leg
     upright = is_upright(physique, poses, planted.floor)
     flying = ~maximum_filter1d(planted.down.any(axis=1), 7) & (height > 1)
     rules = {
@@ -145,7 +147,7 @@ def _tags(physique: Physique, poses: Poses, planted: Planted) -> tuple[Array, Ar
         "get_up": rising > 0.2,
         "get_down": rising < -0.2,
         "lie": (height < 0.3) & (spine < 0.5),
-        "sit": (height < 0.24) | ((height < 0.8) & off_the_feet & (spine > 0.75)),
+        "sit": (height < 0.24) | ((height < 0.8) & off_the_feet & (spine > 0.75) & ~kneeling),
     }
     actions = np.select(list(rules.values()), list(rules), "crouch")
     return actions, ~np.isin(actions, ["stand", "lie", "sit", "crouch"])

@@ -78,9 +78,15 @@ def ankles(physique: Physique, posture: Posture) -> Array:
     return posture.feet + turned(sole_turn(posture.soles), physique.rocked(posture.rock))
 
 
-def highest_pelvis(physique: Physique, posture: Posture, stretch: float) -> Array:
+def hip_joints(physique: Physique, posture: Posture) -> Array:
+    """(T, 2, 3)"""
+    return posture.pelvis[:, None] + turned(pelvis_turn(posture.hips)[:, None], physique.hips)
+
+
+def highest_pelvis(physique: Physique, posture: Posture, stretch: Array | float) -> Array:
     """(T, 2): the pelvis's height at which each leg spans this share of its length."""
-    to_ankle = ankles(physique, posture) - turned(pelvis_turn(posture.hips)[:, None], physique.hips)
-    across = ((to_ankle - posture.pelvis[:, None])[..., :2] ** 2).sum(axis=-1)
+    to_ankle = ankles(physique, posture) - hip_joints(physique, posture)
+    across = (to_ankle[..., :2] ** 2).sum(axis=-1)
     span = stretch * physique.leg
-    return to_ankle[..., 2] + np.sqrt(np.maximum(span**2 - across, (0.4 * span) ** 2))
+    rise = np.sqrt(np.maximum(span**2 - across, (0.4 * span) ** 2))
+    return posture.pelvis[:, 2:] + to_ankle[..., 2] + rise

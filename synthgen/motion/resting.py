@@ -10,7 +10,7 @@ from synthgen.geometry.vectors import Array, Z, dot, norm, smoothstep, unit
 from synthgen.motion.physique import Physique
 from synthgen.motion.posture import Posture
 from synthgen.motion.script import Ground
-from synthgen.motion.solve import Poses, solve
+from synthgen.motion.solve import Poses, move_foot, solve
 from synthgen.people.anatomy import BodyPart
 from synthgen.people.figure import Skinned
 from synthgen.people.skeleton import INDEX, PARENT_OF, SIDES
@@ -92,23 +92,29 @@ def _settled(physique: Physique, posture: Posture, ground: Ground) -> Poses:
     poses = solve(physique, posture)
     limbs = {"neck": (onset, flat)}
     for n, side in enumerate(SIDES):
-        limbs[f"{side}_shoulder"] = onset * (1 - posture.reach[:, n] ** 4), flat
-        limbs[f"{side}_hip"] = onset * posture.limp[:, n], settled
+        limp, foot = posture.limp[:, n], posture.feet[:, n]
+        # A foot that is being moved stays up.
+        lowered = smoothstep(0.02, 0.004, foot[:, 2] - ground(foot[:, :2]) - physique.ankle_height)
+        limbs[f"{side}_shoulder"] = onset, flat * (1 - posture.reach[:, n])
+        limbs[f"{side}_hip"] = onset * smoothstep(0, 0.15, limp), settled * limp * lowered
     _drape(hull, poses, ground, limbs)
     return poses
 
 
 def lay_down(physique: Physique, poses: Poses, ground: Ground, floor: Array) -> None:
-    """Rests finished poses that lie on the ground: the trunk on it, and the limbs out of it."""
+    """Rests finished poses that are low: a lying trunk on the ground, and the limbs out of it."""
     height = (poses.pelvis[:, 2] - floor) / physique.leg
-    lying = smoothstep(0.32, 0.22, height)
-    if not (low := lying > 0).any():
+    if not (low := height < 0.8).any():
         return
+    near, lying = smoothstep(0.8, 0.7, height[low]), smoothstep(0.32, 0.22, height[low])
     hull, part = hull_of(physique), Poses(poses.skeleton, poses.pelvis[low], poses.rotations[low])
-    gaps = hull.posed(part, ground)[1]
-    part.pelvis[:, 2] -= lying[low] * np.minimum(*(hull.lowest(gaps, r) for r in ("seat", "back")))
-    limbs = ("neck", *(f"{side}_{joint}" for side in SIDES for joint in ("shoulder", "hip")))
-    _drape(hull, part, ground, dict.fromkeys(limbs, (lying[low], 0 * lying[low])))
+    gaps, feet = hull.posed(part, ground)[1], {side: part.bone(f"{side}_ankle") for side in SIDES}
+    part.pelvis[:, 2] -= lying * np.minimum(hull.lowest(gaps, "seat"), hull.lowest(gaps, "back"))
+    limbs = {"neck": (near, 0 * near)}
+    for side in SIDES:
+        move_foot(part, side, *feet[side])
+        limbs |= {f"{side}_shoulder": (near, 0 * near), f"{side}_hip": (lying, 0 * lying)}
+    _drape(hull, part, ground, limbs)
     poses.pelvis[low], poses.rotations[low] = part.pelvis, part.rotations
 
 

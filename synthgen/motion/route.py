@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, minimum_filter1d
@@ -90,6 +91,12 @@ class Itinerary:
 
     def wait(self, seconds: float) -> None:
         self._go(seconds, self.point)
+
+    def settle(self, seconds: float) -> None:
+        """Waits until this long after the last movement."""
+        here = takewhile(lambda w: w[1:] == self._waypoints[-1][1:], reversed(self._waypoints))
+        if (arrival := list(here)[-1]) is not self._waypoints[0]:
+            self.wait(arrival[0] + seconds - self.time)
 
     def turn(self, heading: float) -> None:
         turn = float(wrapped(heading - self.heading))

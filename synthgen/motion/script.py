@@ -46,7 +46,7 @@ class Turn:
 
 @dataclass(frozen=True, eq=False)
 class Walk:
-    """From where the person is, through (N, 2) points. Corners are cut by up to 0.3 m.
+    """From where the person is, through (N, 2) points. A walker cuts corners by about 0.2 m.
 
     Above about 2.1 m/s an adult runs. Without a speed, people keep their own walking pace.
     """
@@ -54,12 +54,18 @@ class Walk:
     path: ArrayLike
     speed: float | None = None
 
+    def __post_init__(self) -> None:
+        if self.speed is not None and not self.speed > 0:
+            raise ValueError(
+                f"A walk's speed must be above 0, not {self.speed}. Use Stand to wait."
+            )
+
 
 @dataclass(frozen=True, eq=False)
 class Follow:
     """Is at (N, 2) points at (N,) rising times of the shot, and stands where they repeat.
 
-    People face the way they go, unless there are (N,) `headings`. They plan their steps ahead,
+    It starts from where the person is. People face the way they go, unless there are (N,) `headings`. They plan their steps ahead,
     so the points should run on for 3 seconds after the shot's end.
     """
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d
 
 from synthgen.geometry.transform import basis, rotation, slerp, swing, transposed, turned
 from synthgen.geometry.vectors import Array, X, Y, Z, lerp, norm, unit
@@ -15,6 +16,7 @@ from synthgen.people.skeleton import INDEX, JOINTS, PARENT_OF, SIDES, Pose, Skel
 
 _HANGING_FOOT = rotation(X, -0.45)
 MOST_TOE_BEND = 1.2
+_EASE_FROM = 0.95  # of a limb's length
 _GRIP_ROUNDS = 3  # the wrist's place depends on the hand's turn, which depends on the arm's
 
 
@@ -72,20 +74,45 @@ def curled(hand: Hand, curl: Array) -> dict[str, Array]:
     return dict(zip(fist, turns.reshape(len(levels), -1, 3, 3)[level].swapaxes(0, 1)))
 
 
-def bend_limb(to_end: Array, upper: float, lower: float, bulge: Array) -> tuple[Array, ...]:
+def _softened(to_end: Array, length: float) -> Array:
+    """Shortened so that a limb eases into being straight, where it would otherwise snap."""
+    over = np.maximum(norm(to_end) / length - _EASE_FROM, 0)
+    room = 0.996 - _EASE_FROM
+    return to_end - unit(to_end) * (length * (over - room * np.tanh(over / room)))[..., None]
+
+
+def knee_give(to_ankle: Array, leg: float, rate: float) -> Array:
+    """How (T, ..., 3) ankles must move, at this many samples a second, for knees not to snap.
+
+    Near straight, a knee turns ever faster for the same movement of the foot.
+    """
+    span = norm(to_ankle)
+    bend = np.maximum(np.arccos(np.minimum(span / leg, 1)), 0.06)
+    eased = np.maximum(bend, gaussian_filter1d(bend, 0.035 * rate, axis=0, mode="nearest"))
+    return unit(to_ankle) * (leg * np.cos(eased) - span)[..., None]
+
+
+def _bend_limb(to_end: Array, upper: float, lower: float, bulge: Array) -> tuple[Array, ...]:
     """As `two_bones`, but stopping short of an end that is too far or too near."""
     span = np.clip(norm(to_end), 0.2 * (upper + lower), (upper + lower) * (1 - 1e-9))
     return two_bones(unit(to_end) * span[:, None], upper, lower, bulge)
 
 
-def bend_leg(poses: Poses, side: str, ankle: Array, bulge: Array) -> Array:
+def _bend_leg(poses: Poses, side: str, ankle: Array, bulge: Array) -> Array:
     """Puts the ankle in place with the knee towards `bulge`. Gives the shin's orientations."""
     lengths = (poses.skeleton.length(f"{side}_{joint}") for joint in ("knee", "ankle"))
     to_ankle = ankle - poses.bone(f"{side}_hip")[0]
-    up, hinge, bend = bend_limb(to_ankle, next(lengths), next(lengths), bulge)
+    up, hinge, bend = _bend_limb(to_ankle, next(lengths), next(lengths), bulge)
     thigh, knee = basis(up, -hinge), angles.knee(bend)
     poses.turn({f"{side}_hip": transposed(poses.rotations[:, 0]) @ thigh, f"{side}_knee": knee})
     return thigh @ knee
+
+
+def move_foot(poses: Poses, side: str, ankle: Array, foot: Array) -> None:
+    """Gives a posed leg's foot new places and orientations, keeping the way its knee points."""
+    hip, thigh = poses.bone(f"{side}_hip")
+    shin = _bend_leg(poses, side, ankle, np.cross(thigh @ X, ankle - hip))
+    poses.turn({f"{side}_ankle": transposed(shin) @ foot})
 
 
 def _place_leg(physique: Physique, poses: Poses, posture: Posture, n: int, ankle: Array) -> None:
@@ -93,7 +120,7 @@ def _place_leg(physique: Physique, poses: Poses, posture: Posture, n: int, ankle
     hip, pelvis = poses.bone(f"{side}_hip")[0], poses.rotations[:, 0]
     along = unit(ankle - hip)
     outwards = rotation(along, SIDES[side] * posture.splay[:, n])
-    shin = bend_leg(poses, side, ankle, turned(outwards, np.cross(pelvis @ X, along)))
+    shin = _bend_leg(poses, side, ankle, turned(outwards, np.cross(pelvis @ X, along)))
     rock, limp = posture.rock[:, n], posture.limp[:, n]
     foot = transposed(shin) @ sole_turn(posture.soles[:, n]) @ rotation(X, rock)
     toes = np.clip(-rock, 0, MOST_TOE_BEND) * (1 - limp) * physique.toes_bend
@@ -140,8 +167,9 @@ def _reach(hand: Hand, poses: Poses, grip: Array, reach: Array, palm: Array) -> 
     lengths = skeleton.length(f"{side}_elbow"), skeleton.length(f"{side}_wrist")
     for _ in range(_GRIP_ROUNDS):
         to_wrist = lerp(free, grip - held @ palm_centre(hand), reach[:, None]) - shoulder
+        to_wrist = lerp(to_wrist, _softened(to_wrist, sum(lengths)), reach[:, None])
         swung = turned(swing(free - shoulder, to_wrist), bulge)
-        up, hinge, bend = bend_limb(to_wrist, *lengths, swung)
+        up, hinge, bend = _bend_limb(to_wrist, *lengths, swung)
         forearm = basis(up, hinge) @ angles.elbow(bend)
         normal = forearm @ wrist @ hand.palm_normal
         held = swing(normal, palm + (1 - norm(palm))[:, None] * normal) @ forearm @ wrist

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from synthgen.geometry.curves import raised
-from synthgen.geometry.vectors import Array, Z
+from synthgen.geometry.vectors import Array, Z, unit
 from synthgen.motion.footsteps import footing
 from synthgen.motion.physique import Physique
 from synthgen.motion.posture import Posture, blank, facing
@@ -77,7 +77,7 @@ class Spot:
             if poses and grip.on_knee:
                 knee = poses.bone(("left_knee", "right_knee")[side])[0]
                 posture.grips[0, side] = knee[0] + self._offset(grip.at)
-                posture.palms[0, side] = -0.6 * Z
+                posture.palms[0, side] = -0.6 * unit(self._offset(grip.at))
             else:
                 posture.grips[0, side] = self._place(grip.at) + 0.012 * Z
                 posture.palms[0, side] = -Z

@@ -126,7 +126,7 @@ SITTING = (
     replace(SIT, feet=(Foot(splay=8), _limp(0.2, 0.5)), seconds=0.7),
     replace(
         SIT, hips=(0, -24, 0), trunk=(42, 0, 0), neck=(-12, 0, 0), seconds=0.7,
-        arms=both((55, 18, 45, 45, 50, 15, 40)), grips=_on_knees((0, 0.03, 0.07)),
+        arms=both((55, 30, 40, 55, -10, 20, 40)), grips=_on_knees((0, 0.13, -0.07)),
     ),
 )  # fmt: skip
 

@@ -30,6 +30,7 @@ from synthgen.motion.script import (
     Script,
     Sit,
     Stand,
+    Step,
     Travel,
     Turn,
     Walk,
@@ -53,6 +54,11 @@ class Key:
     clear: Array = field(default_factory=lambda: Z)
 
 
+def _kind(step: Step) -> object:
+    """Steps of one kind run into each other. A climb begins and ends standing at its ladder."""
+    return id(step) if isinstance(step, Climb) else isinstance(step, InPlace)
+
+
 class Timeline:
     def __init__(
         self,
@@ -70,7 +76,7 @@ class Timeline:
         self.starts: list[float] = []  # of each step, once its posture is reached
         # From each time on: the action, or None for the gait's own, and whether it is moving.
         self.actions: list[tuple[float, str | None, bool]] = [(-np.inf, None, False)]
-        runs = [list(run) for _, run in groupby(script.steps, lambda s: isinstance(s, InPlace))]
+        runs = [list(run) for _, run in groupby(script.steps, _kind)]
         for run in runs:
             if in_place := [step for step in run if isinstance(step, InPlace)]:
                 self._stay(in_place, opens=run is runs[0], closes=run is runs[-1])
@@ -101,8 +107,8 @@ class Timeline:
         way = self._way
         if isinstance(steps[0], Climb):
             opens = self._approach(steps[0]) and opens
-        if way.is_moving and not isinstance(steps[0], Fall):
-            way.wait(_SETTLING)
+        if not isinstance(steps[0], Fall):
+            way.settle(_SETTLING)
         # The route is not finished, but nothing later moves the feet from where they stop.
         stopped = Gait(self._physique, self._style, way.route(), self._ground)
         standing = stopped(np.array([way.time + 3.0]))
@@ -152,7 +158,7 @@ class Timeline:
     def _falling(self, goal: list[Key], key_of: Callable[[Stance], Key]) -> list[Key]:
         forward = goal[0] is key_of(stances.TO_FRONT[0])
         tumble = stances.FALLS["forward" if forward else "backward"]
-        keys = [replace(key_of(stance), seconds=stance.seconds) for stance in tumble]
+        keys = [Key(stance.seconds, key_of(stance).posture, 0.4 * Z) for stance in tumble]
         return [*keys, replace(goal[-1], seconds=0.35)]
 
     def _any(self, options: Sequence[T]) -> T:
