@@ -42,9 +42,10 @@ def serve(orders: "SimpleQueue[bytes]", events: Events) -> None:
         return
     bpy.app.handlers.render_stats.append(lambda *status: events.on_progress(*status))
     while True:
+        job, task = pickle.loads(orders.get())
         try:
             with disk_space():
-                _do(*pickle.loads(orders.get()), events)
+                _do(job, task, events)
         except DiskFull as error:
             events.send("refused", str(error))
         except SynthgenError as error:

@@ -250,6 +250,23 @@ def test_a_run_ends_with_the_reasons_when_every_node_refuses(tmp_path):
     assert not StoredDataset(tmp_path).failure_logs()
 
 
+def test_an_interruption_while_a_node_opens_leaves_no_thread(tmp_path):
+    closed, before = threading.Event(), set(threading.enumerate())
+
+    def waves():
+        yield [node]
+        raise KeyboardInterrupt
+
+    node = FakeNode([], failing(TaskFailed("killed")))
+    node.open, node.close = lambda: [closed.wait(60) and 1], closed.set
+    with closing(Progress(0, 5, 1, tmp_path)) as progress, pytest.raises(KeyboardInterrupt):
+        Crew(StoredDataset(tmp_path), range(5), progress).render(waves().__next__)
+    for thread in set(threading.enumerate()) - before:
+        if "tqdm" not in type(thread).__module__:
+            thread.join(30)
+            assert not thread.is_alive()
+
+
 def test_only_the_folders_of_dead_runs_are_swept(tmp_path):
     dataset, work = StoredDataset(tmp_path), tmp_path / ".work"
     work.mkdir()

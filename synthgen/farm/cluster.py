@@ -60,7 +60,11 @@ def check_address(address: str) -> None:
 @contextmanager
 def on_loopback() -> Iterator[None]:
     """A cluster that is started within listens on loopback only, and contacts no other host."""
-    settings = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+    settings = {
+        "RAY_USAGE_STATS_ENABLED": "0",
+        "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # which holds on Linux too
+        "RAY_worker_niceness": "0",  # as local workers have; Ray's 15 starves on a busy machine
+    }
     with (
         patch.dict(os.environ, settings),
         patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),  # read at import

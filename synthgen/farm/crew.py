@@ -84,7 +84,8 @@ class Crew:
         except SynthgenError as error:
             refusal = str(error)
         except BaseException as error:
-            self._abort(error)
+            if not self._stopping:
+                self._abort(error)
         finally:
             node.close()
             self._dismiss(node, refusal)
@@ -117,19 +118,17 @@ class Crew:
                 self._nodes[node] = 0
         except BaseException as error:
             self._progress.lost(shot)
-            if self._stopping or (endings and not isinstance(endings[0], NodeLost)):
-                self._backlog.give_back(shot)  # It was we who ended its worker.
-            elif isinstance(error, TaskFailed):
+            ended_by_us = self._stopping or (endings and not isinstance(endings[0], NodeLost))
+            if isinstance(error, TaskFailed) and not ended_by_us:
                 self._count_failure(node, shot, error)
-            elif isinstance(error, NodeLost):
+                return
+            if isinstance(error, NodeLost) and not ended_by_us:
                 self._retry_or_record(node, shot, error)
-                raise
             else:
                 self._backlog.give_back(shot)
-                raise
-        else:
-            self._progress.finished(shot)
-            self._backlog.settle()
+            raise
+        self._progress.finished(shot)
+        self._backlog.settle()
 
     def _count_failure(self, node: Host, shot: int, failure: TaskFailed) -> None:
         self._retry_or_record(node, shot, failure)
