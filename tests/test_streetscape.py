@@ -145,6 +145,19 @@ def test_the_world_has_no_edge(kind):
         assert reach.max() < 500
 
 
+@pytest.mark.parametrize("kind", BUILT)
+def test_no_branch_hangs_in_a_walkers_face(kind):
+    plan, scenery = street(*kind)
+    plants = [instance for instance in scenery.instances if instance.category in PLANTS]
+    vertices = {parts: triangles(parts).vertices for parts in {plant.parts for plant in plants}}
+    low = {parts: at[(at[:, 2] > 0.4) & (at[:, 2] < 1.9)][::5] for parts, at in vertices.items()}
+    points = np.vstack([plant.world_from_object.at(0).apply(low[plant.parts]) for plant in plants])
+    along, across = plan.line.to_street(points[:, :2])
+    for pavement in plan.roads.pavements.values():
+        inside = (across > pavement.band[0]) & (across < pavement.band[1])
+        assert not (inside & (along > START) & (along < END)).any()
+
+
 def test_every_class_of_a_street_is_built():
     built = {instance.category.name for kind in BUILT for instance in street(*kind)[1].instances}
     assert built >= {

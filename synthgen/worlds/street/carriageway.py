@@ -7,12 +7,12 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from synthgen.geometry.curves import oval, raised
+from synthgen.geometry.curves import oval
 from synthgen.geometry.vectors import Array, smoothstep
 from synthgen.geometry.waves import Waves
 from synthgen.scene.taxonomy import Category
 from synthgen.worlds.street.centre_line import END, START
-from synthgen.worlds.street.ground import draped, grid, steps, strip
+from synthgen.worlds.street.ground import draped, grid, site, steps, strip
 from synthgen.worlds.street.kit import Kit, Palette, Piece, around, stood
 from synthgen.worlds.street.plan import StreetPlan
 from synthgen.worlds.street.roads import SIDES, Crossing, Span, free_spans, span_of
@@ -125,8 +125,7 @@ class Carriageway:
             self._lay(road, "puddle", rings, 8, np.tile([[0.78], [1.0]], (25, 1)))
 
     def _site(self, along: float, across: float) -> Kit:
-        place, turn = self._line.to_world(along, across), float(self._line.heading(along))
-        return self._kits[Category.ROAD].child(stood(*place, 0, turn))
+        return self._kits[Category.ROAD].child(site(self._line, along, across))
 
     def _ironwork(self) -> None:
         rng, top = self._rng, (_PAINT + 1) * _LAYER
@@ -223,9 +222,7 @@ class Carriageway:
             for row in rows:
                 along, across = (row, around(middle, 0.5))[::order]
                 self._paint(along, across, kit)
-        middle = (first + last) / 2
-        place = raised(self._line.to_world(*middle), 0.0)
-        world_from_piece = stood(*place, float(self._line.heading(middle[0])))
+        world_from_piece = site(self._line, *(first + last) / 2)
         return Piece(
             Category.CROSSWALK, kit.parts(palette, world_from_piece.inverse()), world_from_piece
         )

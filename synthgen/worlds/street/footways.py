@@ -13,7 +13,7 @@ from synthgen.geometry.waves import Waves
 from synthgen.scene.taxonomy import Category
 from synthgen.worlds.flora.grass import DRYNESS, GRASS_GREEN, STRAW
 from synthgen.worlds.street.centre_line import END, START, pointing
-from synthgen.worlds.street.ground import draped, grid, steps, strip
+from synthgen.worlds.street.ground import draped, grid, site, steps, strip
 from synthgen.worlds.street.kit import Kit, Palette, Piece, around, stood
 from synthgen.worlds.street.park import PATH_WIDTH, RISER, TREAD, Park
 from synthgen.worlds.street.plan import StreetPlan
@@ -52,7 +52,8 @@ def sample_verges(rng: np.random.Generator, plan: StreetPlan) -> list[tuple[int,
         if plan.district != "downtown" and rng.random() < 0.65:
             taken = [around(at, 3.2) for at in rng.uniform(START, END, 12)]
             taken += [around(at, DRIVE_WIDTH + 1) for at, on in roads.drives if on == side]
-            taken += [around(at.along, 18) for at in (*roads.bus_stops, *roads.side_roads)]
+            taken += [around(stop.along, 18) for stop in roads.bus_stops]
+            taken += [around(road.along, 18) for road in roads.side_roads]
             taken += [around(crossing.along, 8) for crossing in roads.crossings]
             verges += [(side, span) for span in free_spans(taken) if span[1] - span[0] > 3]
     return verges
@@ -104,16 +105,15 @@ class Footways:
         corners = np.array([(x0, y0), (x1, y0), (x1, y1), (x0, y1), (x0, y0)])
         points, angles = [], []
         for edge, (first, last) in enumerate(itertools.pairwise(corners)):
-            is_on_main_road = edge == {1: 0, -1: 2}.get(side)
-            shares = steps((0, 1), (0.4 if is_on_main_road else 4) / np.abs(last - first).max())[
-                :-1
-            ]
+            may_drop = side and edge != {1: 2, -1: 0}[side]
+            shares = steps((0, 1), (0.4 if may_drop else 4) / np.abs(last - first).max())[:-1]
             points += [lerp(first, last, shares[:, None]), np.tile(last, (16, 1))]
             angles += [np.full(len(shares), edge - 1.0), edge - 1 + np.arange(16) / 16]
         backs, turns = np.vstack([*points, corners[0]]), np.concatenate([*angles, [-1]])
         return backs, pointing(turns * np.pi / 2)
 
     def _pavement(self, block: Block, side: int) -> None:
+        """`side` is 0 in the outskirts."""
         roads, (backs, outwards) = self._roads, self._outline(block, side)
         width = roads.pavement_width
 
@@ -158,9 +158,8 @@ class Footways:
         kerb = self._roads.pavements[side].kerb
         across = span_of(kerb + side * behind[0], kerb + side * behind[1])
         points = grid(steps(along, 0.4), steps(across, 0.4))
-        height = self._roads.pavement_height(
-            *points.transpose(2, 0, 1), np.abs(points[..., 1] - kerb)
-        )
+        stations, offsets = points.transpose(2, 0, 1)
+        height = self._roads.pavement_height(stations, offsets, np.abs(offsets - kerb))
         if finish == "lawn":
             bare = smoothstep(0.5, 1.8, self._blotches(2 * points))[..., None]
             tint = lerp(tint, _SOIL * 1.3, bare)
@@ -271,6 +270,6 @@ class Footways:
                 self._stone * 0.7,
             )
             kit.box("kerb", around(0, PATH_WIDTH), (y, run), (z - 0.04, z), self._stone * 1.15)
-        place = self._plan.line.to_world(along, park.across(park.bank))
-        turn = float(self._plan.line.heading(along)) + np.pi * (park.side < 0)
-        return kit.piece(Category.STAIRS, palette, stood(*place, KERB_HEIGHT, turn))
+        foot = site(self._plan.line, along, float(park.across(park.bank)))
+        inwards = stood(z=KERB_HEIGHT, turn=np.pi * (park.side < 0))
+        return kit.piece(Category.STAIRS, palette, foot @ inwards)

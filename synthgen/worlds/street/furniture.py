@@ -113,7 +113,7 @@ def _meter(_: Rng, kit: Kit, paint: Array) -> None:
 def _cafe_table(rng: Rng, kit: Kit, _: Array) -> None:
     kit.turned("enamel", [(0.22, 0), (0.025, 0.04), (0.025, 0.7)], IRON)
     kit.turned("enamel", [(0.34, 0.7), (0.34, 0.73), (0, 0.73)], rng.uniform(0.05, 0.5))
-    seat = rng.choice([_TIMBER, _TIMBER * 1.8, IRON, (0.25, 0.03, 0.02)])
+    seat = rng.choice([_TIMBER, _TIMBER * 1.8, IRON, np.array([0.25, 0.03, 0.02])])
     for way in (-1, 1):
         chair = kit.child(stood(0.6 * way, 0, 0, -way * np.pi / 2 + rng.uniform(-0.4, 0.4)))
         chair.box("plain", around(0, 0.4), around(0, 0.4), (0.43, 0.46), seat)

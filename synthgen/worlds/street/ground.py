@@ -6,9 +6,17 @@ from numpy.typing import ArrayLike
 from synthgen.geometry.curves import raised
 from synthgen.geometry.mesh import Mesh
 from synthgen.geometry.shapes import loft
+from synthgen.geometry.transform import Transform
 from synthgen.geometry.vectors import Array
 from synthgen.worlds.street.centre_line import CentreLine
+from synthgen.worlds.street.kit import stood
 from synthgen.worlds.street.roads import Span
+
+
+def site(line: CentreLine, along: float, across: float) -> Transform:
+    """A frame on the road's level, with x along the street and y across it."""
+    x, y = line.to_world(along, across)
+    return stood(x, y, 0, float(line.heading(along)))
 
 
 def steps(span: Span, step: float) -> Array:

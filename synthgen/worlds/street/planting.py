@@ -14,13 +14,21 @@ from synthgen.worlds.flora.grass import DRYNESS, GrassSpec, build_grass
 from synthgen.worlds.flora.hedges import build_hedge
 from synthgen.worlds.flora.trees import build_tree, sample_tree
 from synthgen.worlds.street.footways import VERGE, lawn_colour
+from synthgen.worlds.street.ground import site
 from synthgen.worlds.street.kit import Piece, stood
 from synthgen.worlds.street.park import PATH_WIDTH, TREAD
 from synthgen.worlds.street.plan import StreetPlan
 from synthgen.worlds.street.roads import KERB_HEIGHT, Span
 
 HEDGE_LENGTH = 2.4
-_HEADROOM = 3.6  # under a street tree's crown
+# The lowest base and widest radius of a crown, so that people and buses pass.
+_PRUNED = {
+    "street": (3.6, 3.8),
+    "park": (3.4, np.inf),
+    "far": (3.0, np.inf),
+    "garden": (0.0, 1.9),
+    "shrub": (0.0, 1.2),
+}
 _GRASS_REACH = (-15.0, 70.0)  # from the camera; farther off a blade is less than a pixel
 
 
@@ -61,10 +69,9 @@ class Nursery:
         rng = self._seed.stream(role, number)
         height = {"street": 8 + 1.8 * number, "garden": rng.uniform(4.5, 7)}.get(role)
         spec = sample_tree(rng, self._species[role][number], self._season, height)
-        if role == "street":
-            crown = replace(spec.crown, base=_HEADROOM, radius=min(spec.crown.radius, 3.8))
-            spec = replace(spec, crown=crown)
-        return build_tree(spec)
+        lowest, widest = _PRUNED[role]
+        base, radius = max(spec.crown.base, lowest), min(spec.crown.radius, widest)
+        return build_tree(replace(spec, crown=replace(spec.crown, base=base, radius=radius)))
 
 
 def grass(
@@ -78,8 +85,7 @@ def grass(
     near = focus + _GRASS_REACH[0], focus + _GRASS_REACH[1]
 
     def at(along: float, across: float) -> Transform:
-        place, turn = plan.line.to_world(along, across), plan.line.heading(along)
-        return stood(*place, KERB_HEIGHT, float(turn) + np.pi * rng.integers(2))
+        return site(plan.line, along, across) @ stood(z=KERB_HEIGHT, turn=np.pi * rng.integers(2))
 
     weeds, turf = nursery.turf((1.2, 0.07), 1.0), nursery.turf((2.0, 0.95), 0.7)
     for pavement in plan.roads.pavements.values():

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from synthgen.geometry.curves import arc_lengths
-from synthgen.geometry.vectors import Array
+from synthgen.geometry.vectors import Array, dot
 from synthgen.worlds.street.centre_line import CentreLine, pointing
 from synthgen.worlds.street.roads import DRIVE_WIDTH, SIDES, Block, Roads
 
@@ -22,6 +22,7 @@ _TOWN = ("classical", "brick", "flats", "classical", "office", "brick", "classic
 _CORNERS = 4  # the first of each pool have windows in their flanks
 _SIDE_PASSAGE = 1.3  # between a house and the fence, on the side without the garage
 _LEAST_OVERLAP = 0.07  # or the sky shows between neighbours on the outside of a bend
+_MOST_OVERLAP = 0.6  # of gardens; beyond it, one house fewer leaves gaps instead
 _MOST_TRIES = 60
 
 
@@ -59,7 +60,8 @@ def sample_plots(
     shops = {"downtown": 0.8, "park_side": 0.3}.get(district, 0.0)
     town = [_design(rng, _TOWN[n % 8], rng.random() < shops, n < _CORNERS) for n in range(20)]
     homes = [_design(rng, "house", False, True) for _ in range(14)]
-    suburb = [design for design in town if design.storeys <= 4][:5] or town[:2]
+    lowest = sorted(town, key=lambda design: design.storeys)[:8]
+    suburb = [design for design in town if design in lowest]
     plots: list[Plot] = []
     for side in built:
         is_terrace = district != "residential" or (side == 1 and rng.random() < 0.35)
@@ -140,19 +142,29 @@ def _row(
     rows = (_designs(rng, stations[-1], pool, corners) for _ in range(_MOST_TRIES))
     best: tuple[float, list[Design]] = (np.inf, [])
     for row in rows:
-        excess = (sum(design.width for design in row) - stations[-1]) / max(len(row) - 1, 1)
+        excess = _excess(row, stations[-1])
         best = min(best, (excess, row), key=lambda pair: pair[0])
         if excess < 2.5 * _LEAST_OVERLAP:
             break
     overlap, row = best
+    if overlap > _MOST_OVERLAP and row[0].style == "house":
+        row = row[1:]
+        overlap = _excess(row, stations[-1])
     widths = np.array([design.width for design in row])
     ends = np.cumsum(widths - overlap) + overlap
     marks = np.stack([ends - widths, ends - widths / 2, ends])
     first, middle, last = np.stack([np.interp(marks, stations, axis) for axis in front.T], axis=-1)
     headings = np.arctan2(*(last - first).T[::-1]) + np.pi / 2
-    # Fronts that overlap must not lie in one plane.
-    middle -= pointing(headings) * (0.02 + 0.09 * (np.arange(len(row)) % 2))[:, None]
+    # On the inside of a bend a front's ends would jut out, and fronts that overlap must not lie
+    # in one plane.
+    jut = np.maximum(dot(middle - (first + last) / 2, pointing(headings)), 0)
+    middle -= pointing(headings) * (jut + 0.02 + 0.09 * (np.arange(len(row)) % 2))[:, None]
     return [Plot(*plot) for plot in zip(row, middle, headings.tolist())]
+
+
+def _excess(row: list[Design], length: float) -> float:
+    """How far each pair of neighbours must overlap for the row to fit."""
+    return (sum(design.width for design in row) - length) / max(len(row) - 1, 1)
 
 
 def _designs(
