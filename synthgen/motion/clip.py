@@ -38,11 +38,15 @@ class Clip:
         return len(self.pelvis)
 
     @cached_property
-    def headings(self) -> Array:
+    def _yaws(self) -> Array:
         """(T,) unwrapped. From the hips' own x axis, which stays level in someone who bends."""
         turn = self.rotations[:, 0].astype(float)
-        forward = np.cross(Z, turn @ X) + 0.3 * turn @ Y
-        return np.unwrap(heading_of(gaussian_filter1d(forward, 0.1 * RATE, axis=0, mode="nearest")))
+        return np.unwrap(heading_of(np.cross(Z, turn @ X) + 0.3 * turn @ Y))
+
+    @cached_property
+    def headings(self) -> Array:
+        """(T,) without the hips' swing from step to step."""
+        return gaussian_filter1d(self._yaws, 0.35 * RATE)
 
     @cached_property
     def loop(self) -> tuple[int, int] | None:
@@ -50,7 +54,7 @@ class Clip:
         shortest, search = round(_SHORTEST_LOOP * RATE), round(_LOOP_SEARCH * RATE)
         if len(self) <= shortest:
             return None
-        shape = facing(-self.headings[:, None], self.outline).reshape(len(self), -1)
+        shape = facing(-self._yaws[:, None], self.outline).reshape(len(self), -1)
         features = np.hstack([shape, _MOMENTUM * RATE * np.gradient(shape, axis=0)])
         early, late = np.arange(len(self))[:search], np.arange(len(self))[-search:]
         unlike = cdist(features[early], features[late]) / len(_OUTLINE) ** 0.5
@@ -68,7 +72,7 @@ class Clip:
         first, last = self.loop
         laps = np.maximum((samples - first) // (last - first), 0)
         index = samples - laps * (last - first)
-        turns = np.arange(laps.max() + 1) * (self.headings[last] - self.headings[first])
+        turns = np.arange(laps.max() + 1) * (self._yaws[last] - self._yaws[first])
         start = self.pelvis[first] * [1, 1, 0]
         advances = facing(turns, self.pelvis[last] * [1, 1, 0] - start)
         starts = start + advances.cumsum(axis=0) - advances
@@ -87,7 +91,7 @@ class Clip:
         if self.loop:
             first, last = self.loop
             ends = self.rotations[[first, last]].astype(float)
-            ends[0, 0] = rotation(Z, self.headings[last] - self.headings[first]) @ ends[0, 0]
+            ends[0, 0] = rotation(Z, self._yaws[last] - self._yaws[first]) @ ends[0, 0]
             share = smoothstep(last - _SEAM * RATE, last, index)
             for n in np.flatnonzero(share):
                 rotations[n] = (
@@ -117,6 +121,6 @@ def _lost_travel(pelvis: Array, ankles: Array) -> Array:
     if len(pelvis) < 3 or np.ptp(pelvis[:, :2], axis=0).max() > 0.4:
         return np.zeros_like(pelvis)
     feet = pelvis[:, None] + ankles
-    low = feet[..., 2] < np.quantile(feet[..., 2], 0.05) + 0.04
+    low = feet[..., 2] < np.quantile(feet[..., 2], 0.05) + 0.012
     slip = np.median(np.asarray(np.gradient(feet[..., :2], axis=0))[low], axis=0)
     return raised(np.outer(np.arange(len(pelvis)), -slip * (norm(slip) * RATE > 0.2)), 0)

@@ -43,7 +43,10 @@ def hull_of(physique: Physique) -> Hull:
     figure, skeleton = physique.figure, physique.skeleton
     solid = np.flatnonzero(figure.solid)
     # Clothes come after the skin that they cover, so the last in each cell is the outer one.
-    cells = (figure.mesh.vertices[solid] / (_SPACING * physique.size)).round().astype(int)
+    fine = np.isin(figure.body_parts[solid], [BodyPart.LEFT_HAND, BodyPart.RIGHT_HAND])[:, None]
+    spacing = physique.size * np.where(fine, _SPACING / 2.5, _SPACING)
+    cells = (figure.mesh.vertices[solid] / spacing).round().astype(int)
+    cells[:, 2] += 1000 * fine[:, 0]
     chosen = solid[::-1][np.unique(cells[::-1] @ [1, 1000, 1_000_000], return_index=True)[1]]
     rest, parts = figure.mesh.vertices[chosen], figure.body_parts[chosen]
 
@@ -59,6 +62,7 @@ def hull_of(physique: Physique) -> Hull:
         cap = norm(rest - skeleton.at(f"{side}_shoulder")) < 0.12 * physique.size
         regions["back"] = regions["back"] | (arm & cap)
         regions[f"{side}_shoulder"] = arm & ~cap
+        regions[f"{side}_elbow"] = of(side, "forearm", "hand")
         regions[f"{side}_hip"] = of(side, "thigh", "shin", "foot") & ~high
         knee = norm(rest - skeleton.at(f"{side}_knee")) < 0.16 * physique.size
         regions[f"{side}_knee"] = regions[f"{side}_hip"] & knee
@@ -120,9 +124,10 @@ def lay_down(physique: Physique, poses: Poses, ground: Ground, floor: Array) -> 
 
 def _drape(hull: Hull, poses: Poses, ground: Ground, limbs: dict[str, tuple[Array, Array]]) -> None:
     """`limbs` gives for each root joint how loose its limb is, and how freely it drops."""
-    for _ in range(2):
+    forearms = {f"{side}_elbow": limbs[f"{side}_shoulder"] for side in SIDES}
+    for moved in (limbs, limbs, forearms):
         points, gaps = hull.posed(poses, ground)
-        for joint, (loose, drops) in limbs.items():
+        for joint, (loose, drops) in moved.items():
             region = hull.regions[joint]
             _droop(poses, joint, points[:, region], gaps[:, region], loose, drops)
 

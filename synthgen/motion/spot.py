@@ -5,16 +5,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from synthgen.geometry.curves import raised
-from synthgen.geometry.vectors import Array, Z, unit
+from synthgen.geometry.vectors import Array, Z, norm, unit
 from synthgen.motion.footsteps import footing
 from synthgen.motion.physique import Physique
 from synthgen.motion.posture import Posture, blank, facing
+from synthgen.motion.resting import hull_of
 from synthgen.motion.script import Ground
 from synthgen.motion.solve import solve
 from synthgen.motion.stances import SEATED, Foot, Stance
 from synthgen.motion.style import Style
 
 _SEAT_BEHIND = 0.4
+_CUSHION = 0.005  # how far a seat presses into whoever is on it
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +65,8 @@ class Spot:
         if foot.at:
             point = self._place((*foot.at, 0))[None, :2]
             feet, soles = footing(self.physique, self.ground, point, np.array([self.heading]))
-        posture.feet[:, side], posture.soles[:, side] = feet, soles
+        posture.feet[:, side] = feet + foot.lift * self.physique.leg * Z
+        posture.soles[:, side] = soles
         posture.rock[:, side], posture.splay[:, side] = np.radians([foot.rock, foot.splay])
         posture.limp[:, side] = foot.limp
 
@@ -83,13 +86,20 @@ class Spot:
                 posture.palms[0, side] = -Z
 
     def seated(self, height: float) -> Stance:
-        """On a seat. Legs that are too short for it dangle."""
+        """On a seat, however deep the flesh under the hips."""
+        physique, guess = self.physique, height + 0.1 * self.physique.size
+        poses = solve(physique, self.posture(self._on_seat(guess)))
+        points = hull_of(physique).posed(poses, self.ground)[0][0] - poses.pelvis
+        under = norm(points[:, :2]) < 0.16 * physique.size
+        return self._on_seat(height - points[under, 2].min() - _CUSHION)
+
+    def _on_seat(self, hip_height: float) -> Stance:
+        """Legs that are too short for it dangle."""
         physique, leg = self.physique, self.physique.leg
-        hip = height + 0.5 * physique.girth("pelvis").side
-        stance = replace(SEATED, pelvis=(0, -_SEAT_BEHIND / leg, hip / leg))
-        if hip < leg - physique.thigh + physique.ankle_height + 0.14:
+        stance = replace(SEATED, pelvis=(0, -_SEAT_BEHIND / leg, hip_height / leg))
+        spare = (hip_height - physique.ankle_height + physique.thigh) / leg - 1
+        if spare < 0.24:
             return stance
         ahead = (physique.thigh - _SEAT_BEHIND) / leg
-        return replace(
-            stance, feet=(Foot((-0.12, ahead), limp=True), Foot((0.12, ahead), limp=True))
-        )
+        left, right = (Foot((x, ahead), limp=True, lift=spare - 0.03) for x in (-0.12, 0.12))
+        return replace(stance, feet=(left, right))

@@ -17,6 +17,7 @@ class Foot:
     rock: float = 0
     limp: bool = False
     splay: float = 8
+    lift: float = 0
 
 
 @dataclass(frozen=True)
