@@ -13,8 +13,8 @@ world:
   rig: chest # or head, or head_and_chest
   district: {downtown: 2, residential: 1, park_side: 1}
   weather: {dry: 8, wet: 1.5, fog: 0.5}
-  people: [10, 30]
-  spread: [35, 90] # metres of street that they start in
+  people: [12, 32]
+  spread: [30, 80] # metres of street that they start in
 
 people:
   pool: 100000

@@ -13,7 +13,7 @@ world:
   rig: on_board # or head, chest, head_and_chest, fixed, free
   district: {downtown: 2, residential: 1, park_side: 1}
   weather: {dry: 8, wet: 1.5, fog: 0.5}
-  people: [10, 30]
+  people: [12, 32]
   cyclists: [0, 2]
 
 people:

@@ -45,9 +45,9 @@ class StreetOptions(WorldOptions):
         {"dry": 8, "wet": 1.5, "fog": 0.5}
     )
     """`wet` is the street after rain."""
-    fog_visibility: Annotated[Range, within(20, 5000)] = (90, 350)
+    fog_visibility: Annotated[Range, within(20, 5000)] = (120, 500)
     """Metres."""
-    people: Annotated[Range, within(0, 100)] = (10, 30)
+    people: Annotated[Range, within(0, 100)] = (12, 32)
     """How many are on foot, in view or not. The wearer of a camera is one more."""
     cyclists: Annotated[Range, within(0, 10)] = (0, 2)
     """How many ride bicycles."""
@@ -56,14 +56,15 @@ class StreetOptions(WorldOptions):
     far. Raise it for a long drive."""
     activity: Annotated[Weights, among(_ACTIVITIES)] = Field(_ACTIVITIES)
     """What each person or group does. `wait` is at a bus stop or a red light, `cross` at a
-    crossing, and `step_out` from between parked cars. Those who find no place for it walk."""
+    crossing, and `step_out` from between parked cars. Where a street has no place for it, people
+    do the nearest thing, or walk."""
     hands: Annotated[Weights, among(_HANDS)] = Field(_HANDS)
     """What adults hold. `phone` is looked at, and `call` is held to the ear."""
     vehicles: Annotated[Weights, among(_VEHICLES)] = Field(_VEHICLES)
     """The mix of types. Trucks and buses are never parked."""
-    traffic: Annotated[Range, within(0, 6)] = (0.5, 2.5)
+    traffic: Annotated[Range, within(0, 6)] = (1, 3)
     """Moving vehicles in 100 m of each lane."""
-    parked: Annotated[Range, within(0, 1)] = (0.1, 0.65)
+    parked: Annotated[Range, within(0, 1)] = (0.2, 0.7)
     """The share of the parking spaces that are taken."""
     speed_kmh: Annotated[Range, within(5, 40)] = (22, 40)
     """What traffic does when nothing is in its way, the camera's car included."""

@@ -16,6 +16,7 @@ ON_OWN_AGE = 12  # younger children keep to an adult's side
 _START_APART = 0.72
 _OFF_OBSTACLES = 0.4
 _TRIES, _TRIES_WALKING = 25, 400
+_INSTEAD = {"cross": "wait", "step_out": "jaywalk", "wait": "stand"}  # where there is no place
 _GROUP_ODDS = (0.66, 0.25, 0.07, 0.02)  # of one to four people
 _FORMATION = ((0.0, 0.0), (0.0, 0.78), (1.3, 0.1), (1.3, 0.88))  # behind the first, and aside
 
@@ -80,7 +81,9 @@ class Crowd:
         wish = pick(rng, odds)
         if party.has_child and wish in ("run", "sit"):
             wish = "walk"
-        for activity in [wish] * _TRIES + ["walk"] * _TRIES_WALKING:
+        for activity in (
+            [wish] * _TRIES + [_INSTEAD.get(wish, "walk")] * _TRIES + ["walk"] * _TRIES_WALKING
+        ):
             errand = ERRANDS[activity](rng, self.scope, len(party.members))
             if errand and self.admit(rng, party, activity, errand):
                 return

@@ -8,9 +8,8 @@ import numpy as np
 from synthgen.geometry.vectors import Array, norm, unit
 from synthgen.worlds.street.centre_line import END, START
 from synthgen.worlds.street.roads import Lane
+from synthgen.worlds.traffic.models import Model
 from synthgen.worlds.traffic.parking import Site
-from synthgen.worlds.vehicles.bicycle import BicycleSpec
-from synthgen.worlds.vehicles.spec import VehicleSpec
 
 _ACCELERATION, _BRAKING, _HARDEST_BRAKING = 1.5, 2.5, 7.0
 _HEADWAY, _STANDING_GAP = 1.1, 2.0
@@ -20,7 +19,7 @@ _NEAREST = 0.6  # nothing is ever driven closer to what is ahead
 
 @dataclass(frozen=True)
 class Mover:
-    model: VehicleSpec | BicycleSpec
+    model: Model
     lane: Lane
     across: float
     cruise: float

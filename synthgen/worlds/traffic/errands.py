@@ -92,7 +92,7 @@ def _stand(rng: np.random.Generator, scope: Scope, count: int) -> Stay | None:
     """At the kerb's side of the pavement, or alone by the wall. A group stands in a ring."""
     pavement = scope.site.plan.roads.pavements[scope.sample_side(rng)]
     across = pavement.kerb + pavement.side * rng.uniform(0.9, 1.5)
-    if count == 1 and rng.random() < 0.4:
+    if count == 1 and np.ptp(pavement.band) > 2.4 and rng.random() < 0.4:
         across = pavement.back - pavement.side * 0.5
     facings = rng.uniform(0, 2 * np.pi) + 2 * np.pi * np.arange(count) / count
     radius = (count > 1) * (0.36 + 0.08 * count)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import cycle
 
 import numpy as np
 from scipy.interpolate import PchipInterpolator
@@ -17,7 +18,9 @@ from synthgen.worlds.street.roads import SIDES, Lane
 from synthgen.worlds.traffic.crowd import Crowd, Party, Walker
 from synthgen.worlds.traffic.driving import Mover, Traffic
 from synthgen.worlds.traffic.errands import Scope, Stay, stroll
-from synthgen.worlds.traffic.parking import Site, sample_site
+from synthgen.worlds.traffic.kerbside import place_props
+from synthgen.worlds.traffic.models import Model, Own
+from synthgen.worlds.traffic.parking import Parked, Site, sample_site
 from synthgen.worlds.traffic.walking import Walking
 from synthgen.worlds.vehicles.bicycle import BicycleSpec, sample_bicycle
 from synthgen.worlds.vehicles.spec import VehicleSpec, sample_vehicle
@@ -26,7 +29,9 @@ from synthgen.worlds.vehicles.spec import VehicleSpec, sample_vehicle
 LEAD_IN, _LEAD_OUT, _STEP = 2.5, 4.0, 0.1
 _MODELS = 24  # different vehicles in one shot
 _LAST_START = END - 90  # leaves room for a lane's vehicles to be spaced out
+_FULLEST = 0.55  # the share of a lane that vehicles and their least gaps may take
 _OBSERVER_TRIES = 100
+_OWN_IN_A_LANE, _LONGEST_VEHICLE = 4, 14.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +40,7 @@ class Cast:
 
     site: Site
     parties: Sequence[Party]
-    vehicles: Sequence[tuple[VehicleSpec, Lane]]
+    vehicles: Sequence[tuple[Model, Lane]]
     bicycles: Sequence[BicycleSpec]  # those that are ridden
     ego: VehicleSpec | None
     observer: Party | None  # carries the camera, or with no pace keeps a place free for it
@@ -52,20 +57,45 @@ class Life:
     rejected: int
 
 
-def sample_standing_and_moving(
-    seed: Seed, options: StreetOptions, plan: StreetPlan
-) -> tuple[Site, list[tuple[VehicleSpec, Lane]]]:
-    """The street with its parked vehicles, and the lane of each one that moves."""
+def sample_fleet(
+    seed: Seed, options: StreetOptions, plan: StreetPlan, props: Sequence[Own], focus: float
+) -> tuple[Site, list[tuple[Model, Lane]]]:
+    """The street with all that is parked in it, and the lane of each vehicle that moves."""
     rng = seed.stream("models")
     models = [sample_vehicle(rng, pick(rng, options.vehicles)) for _ in range(_MODELS)]
     cars = [model for model in models if model.kind not in ("truck", "bus")]
     bicycles = [sample_bicycle(rng) for _ in range(4)]
-    rng = seed.stream("parked")
-    site = sample_site(rng, plan, cars, bicycles, draw(rng, options.parked))
-    rng = seed.stream("traffic")
-    count = round(draw(rng, options.traffic) * (_LAST_START - START) / 100)
     lanes = [lane for lane in plan.roads.lanes if lane.kind == "motor"]
-    return site, [(models[n], lane) for lane in lanes for n in rng.integers(_MODELS, size=count)]
+    standing, driven = _share_out(seed.stream("props"), plan, props, focus, lanes)
+    rng = seed.stream("parked")
+    site = sample_site(rng, plan, cars, bicycles, draw(rng, options.parked), standing)
+    rng = seed.stream("traffic")
+    most = _FULLEST / np.mean([model.length + 4 for model in models])
+    count = round(min(draw(rng, options.traffic) / 100, most) * (_LAST_START - START))
+    moving = [(models[n], lane) for lane in lanes for n in rng.integers(_MODELS, size=count)]
+    return site, [*driven, *moving]
+
+
+def _share_out(
+    rng: np.random.Generator,
+    plan: StreetPlan,
+    props: Sequence[Own],
+    focus: float,
+    lanes: Sequence[Lane],
+) -> tuple[list[Parked], list[tuple[Model, Lane]]]:
+    """Half of a user's vehicles are offered a parking space. Those without one are driven."""
+    offered = [each for each in props if not each.is_motor_vehicle or rng.random() < 0.5]
+    standing = place_props(rng, plan, offered, focus)
+    fit_to_drive = [
+        each
+        for each in props
+        if each.is_motor_vehicle
+        and each.width < lanes[0].width - 0.25
+        and each.length < _LONGEST_VEHICLE
+        and not any(each is parked.model for parked in standing)
+    ]
+    turns = cycle(lanes[n] for n in rng.permutation(len(lanes)))
+    return standing, list(zip(fit_to_drive[: _OWN_IN_A_LANE * len(lanes)], turns))
 
 
 def live(seed: Seed, options: StreetOptions, cast: Cast, focus: float, is_video: bool) -> Life:
@@ -125,7 +155,9 @@ def _movers(
             lane,
             lane.across + rng.uniform(-0.5, 0.5) * min(lane.width - model.width - 0.25, 0.4),
             limit * rng.uniform(0.9, 1.1),
-            rng.uniform(START + 10, _LAST_START),
+            focus + rng.uniform(15, spread + 15) - lane.direction * limit * LEAD_IN
+            if isinstance(model, Own)
+            else rng.uniform(START + 10, _LAST_START),
         )
         for model, lane in cast.vehicles
     ]

@@ -14,14 +14,14 @@ from synthgen.people.figure import Figure
 from synthgen.scene.scene import Instance
 from synthgen.scene.taxonomy import Category
 from synthgen.seeds import Seed
-from synthgen.surfaces.materials import Part
 from synthgen.worlds.contract import Supplies
 from synthgen.worlds.on_foot import rider
 from synthgen.worlds.street.plan import StreetPlan
 from synthgen.worlds.traffic.life import Life
-from synthgen.worlds.traffic.parking import Site
+from synthgen.worlds.traffic.models import Model, build_model
+from synthgen.worlds.traffic.parking import Parked, Site
 from synthgen.worlds.vehicles.bicycle import BicycleSpec, build_bicycle, pedalled
-from synthgen.worlds.vehicles.build import build_ego, build_vehicle, dipped_beam
+from synthgen.worlds.vehicles.build import build_ego, dipped_beam
 from synthgen.worlds.vehicles.spec import VehicleSpec
 
 _BEAMS = 7  # the nearest vehicles light the road; the rest only glow
@@ -56,44 +56,34 @@ def drives(supplies: Supplies, plan: StreetPlan, lives: Sequence[Life]) -> list[
     return result
 
 
-def parked_instances(site: Site) -> list[Instance]:
-    built = cache(_parked_parts)
-    line, instances = site.plan.line, []
+def vehicle_instances(
+    site: Site, moving: Sequence[tuple[Model, Drive]], camera: Array, is_dark: bool
+) -> list[Instance]:
+    """All that is driven or parked. `camera` is its (3,) position at first."""
+    built, instances = cache(build_model), []
+    away = [norm(drive.world_from_object.values[0].translation - camera) for _, drive in moving]
+    beaming = np.argsort(away)[: _BEAMS * is_dark]
+    for number, (model, drive) in enumerate(moving):
+        lamps = (dipped_beam(model.length),) if number in beaming else ()
+        place, attributes = drive.world_from_object, {**model.attributes, "parked": False}
+        parts = built(model, is_dark)
+        instances.append(Instance(model.category, parts, place, None, attributes, lamps=lamps))
     for parked in site.parked:
-        point, model = line.to_world(parked.along, parked.across), parked.model
-        height = site.plan.ground(point) if isinstance(model, BicycleSpec) else 0.0
-        turn = rotation(Z, line.heading(parked.along) + parked.facing - np.pi / 2)
-        place = Track.constant(Transform(turn, raised(point, height)))
+        model, place = parked.model, Track.constant(_standing(site.plan, parked))
         attributes = {**model.attributes, "parked": True}
-        instances.append(Instance(model.category, built(model), place, attributes=attributes))
+        instances.append(Instance(model.category, built(model, False), place, None, attributes))
     return instances
 
 
-def _parked_parts(model: VehicleSpec | BicycleSpec) -> tuple[Part, ...]:
-    return build_bicycle(model) if isinstance(model, BicycleSpec) else build_vehicle(model)
-
-
-def moving_instances(
-    models: Sequence[VehicleSpec], moves: Sequence[Drive], camera: Array, is_dark: bool
-) -> list[Instance]:
-    """`camera` is its (3,) position at first."""
-    built = cache(build_vehicle)
-    away = [norm(drive.world_from_object.values[0].translation - camera) for drive in moves]
-    beaming = np.argsort(away)[: _BEAMS * is_dark]
-    return [
-        Instance(
-            model.category,
-            built(model, is_dark),
-            drive.world_from_object,
-            attributes={**model.attributes, "parked": False},
-            lamps=(dipped_beam(model),) if number in beaming else (),
-        )
-        for number, (model, drive) in enumerate(zip(models, moves))
-    ]
+def _standing(plan: StreetPlan, parked: Parked) -> Transform:
+    point = plan.line.to_world(parked.along, parked.across)
+    height = 0.0 if isinstance(parked.model, VehicleSpec) else plan.ground(point)
+    turn = rotation(Z, plan.line.heading(parked.along) + parked.facing - np.pi / 2)
+    return Transform(turn, raised(point, height))
 
 
 def ego_instance(model: VehicleSpec, drive: Drive, is_dark: bool) -> Instance:
-    lamps = (dipped_beam(model),) if is_dark else ()
+    lamps = (dipped_beam(model.length),) if is_dark else ()
     return Instance(Category.EGO_VEHICLE, build_ego(model), drive.world_from_object, lamps=lamps)
 
 

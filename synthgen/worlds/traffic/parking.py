@@ -13,6 +13,7 @@ from synthgen.geometry.vectors import Array
 from synthgen.worlds.street.centre_line import pointing
 from synthgen.worlds.street.plan import Footprints, StreetPlan
 from synthgen.worlds.street.roads import ParkingStrip
+from synthgen.worlds.traffic.models import Model
 from synthgen.worlds.vehicles.bicycle import BicycleSpec
 from synthgen.worlds.vehicles.spec import VehicleSpec
 
@@ -22,10 +23,21 @@ _CORNERS = np.array([[1, 1], [-1, 1], [-1, -1], [1, -1]]) / 2
 
 @dataclass(frozen=True)
 class Parked:
-    model: VehicleSpec | BicycleSpec
+    model: Model
     along: float
     across: float
     facing: float  # anticlockwise from the direction of growing `along`
+
+    def crowds(self, other: "Parked") -> bool:
+        """Whether the two overlap, or nearly do."""
+        apart = np.abs([self.along - other.along, self.across - other.across])
+        return bool((apart < self._reach + other._reach + [0.4, 0.05]).all())
+
+    @property
+    def _reach(self) -> Array:
+        """Along and across, from its middle."""
+        cos, sin = np.abs(pointing(self.facing))
+        return np.array([[cos, sin], [sin, cos]]) @ [self.model.length, self.model.width] / 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +76,7 @@ class Site:
     def is_clear(self, route: Array, margin: float) -> bool:
         """Whether an (N, 2) line of close points starts outside every obstacle, and stays so."""
         return bool(
-            self.outlines.query(route)[0].min() > margin
+            self.outlines.query(route, distance_upper_bound=margin)[0].min() > margin
             and self.obstacles.near(route[0], margin).clearance(route[0]) > 0
         )
 
@@ -75,8 +87,10 @@ def sample_site(
     cars: Sequence[VehicleSpec],
     bicycles: Sequence[BicycleSpec],
     occupancy: float,
+    props: Sequence[Parked],
 ) -> Site:
-    is_green = rng.random() < 0.65
+    """`props` have their places already."""
+    is_green = rng.random() < 0.55
     parked: list[Parked] = []
     walkways = []
     for strip in plan.roads.parking if cars else ():
@@ -91,19 +105,22 @@ def sample_site(
                 walkways.append(((start + end) / 2, int(np.sign(strip.across))))
     parked += _on_side_roads(rng, plan, cars, occupancy) if cars else ()
     parked += _in_racks(rng, plan, bicycles, occupancy)
-    return Site(plan, tuple(parked), tuple(walkways), is_green)
+    kept = (each for each in parked if not any(map(each.crowds, props)))
+    return Site(plan, (*props, *kept), tuple(walkways), is_green)
 
 
 def _row(
     rng: np.random.Generator, strip: ParkingStrip, cars: Sequence[VehicleSpec], occupancy: float
 ) -> Iterator[Parked]:
     along, side = strip.along[0], np.sign(strip.across)
+    is_taken = rng.random() < occupancy
     while along + (car := cars[rng.integers(len(cars))]).length < strip.along[1]:
         # Its tyres are a hand's breadth from the kerb.
         off_kerb = min(car.body.half_width + rng.uniform(0.06, 0.2), strip.width / 2 + 0.03)
         across = strip.across + side * (strip.width / 2 - off_kerb)
         facing = np.pi * (strip.direction < 0) + rng.uniform(-0.015, 0.015)
-        if rng.random() < occupancy:
+        # Cars bunch, and leave stretches of kerb free.
+        if is_taken := rng.random() < occupancy + 0.55 * (is_taken - occupancy):
             yield Parked(car, along + car.length / 2, across, facing)
         along += car.length + rng.uniform(0.6, 1.9)
 

@@ -8,7 +8,7 @@ from itertools import cycle
 import numpy as np
 from scipy.spatial import KDTree
 
-from synthgen.geometry.vectors import Array
+from synthgen.geometry.vectors import Array, norm
 from synthgen.motion.script import Follow, Hands, Moment, Script, Sit, Stand, heading_of
 from synthgen.people.figure import Figure
 from synthgen.scene.scene import Instance
@@ -68,8 +68,9 @@ def _own_room(site: Site, lives: Sequence[Life], number: int, end: float, points
     """Where a user's motion may take someone: on the pavement, nearer their way than any other."""
     is_free = site.plan.roads.behind_kerb(*site.plan.line.to_street(points)) > 0.4
     is_free &= site.outlines.query(points)[0] > 0.4
-    life = min(lives, key=lambda each: float(np.hypot(*(each.points[0, number] - points[0]))))
-    ways = life.points[(life.times > -0.1) & (life.times < end + 0.1)]
+    # Each still is asked about on its own, and the one meant is that with this person nearest.
+    shown = [life.points[(life.times > -0.1) & (life.times < end + 0.1)] for life in lives]
+    ways = min(shown, key=lambda each: float(norm(each[0, number] - points).min()))
     own = KDTree(ways[:, number]).query(points)[0]
     others = KDTree(np.delete(ways, number, axis=1).reshape(-1, 2)).query(points)[0]
     return is_free & (own + _OWN_SPACE < others)

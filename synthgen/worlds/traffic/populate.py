@@ -3,10 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, cast
 
-import numpy as np
-
 from synthgen.config.street import StreetOptions
-from synthgen.config.values import Range, pick
+from synthgen.config.values import count, pick
 from synthgen.motion.cycling import saddle_distance
 from synthgen.motion.script import Hands
 from synthgen.motion.style import walking_speed
@@ -17,12 +15,12 @@ from synthgen.worlds.contract import Supplies
 from synthgen.worlds.street.plan import StreetPlan
 from synthgen.worlds.traffic import on_wheels, rigs
 from synthgen.worlds.traffic.crowd import ON_OWN_AGE, Party, form_parties
-from synthgen.worlds.traffic.life import Cast, Life, live, sample_standing_and_moving
+from synthgen.worlds.traffic.life import Cast, Life, live, sample_fleet
+from synthgen.worlds.traffic.models import Own
 from synthgen.worlds.traffic.pedestrians import Pedestrian
 from synthgen.worlds.vehicles.bicycle import sample_bicycle
 from synthgen.worlds.vehicles.spec import sample_ego
 
-_FOCUS = (-15, 22)  # along: before the first crossing, or at it
 _STILLS_APART = 30.0  # how much further along the camera of another still may be
 _GROWN_UP = (18, 65)
 
@@ -55,8 +53,9 @@ def populate(
     rig = pick(seed.stream("rig"), options.rig)
     bones = [bone for bone in rigs.WORN if bone in rig]
     people = _people(options, seed, supplies, season, bool(bones))
-    troupe = _cast(options, seed, plan, people, rig)
-    lives = _lives(options, seed, supplies, troupe)
+    props, focus = list(map(Own, supplies.props())), _focus(seed, plan, rig)
+    troupe = _cast(options, seed, plan, people, props, rig, focus)
+    lives = _lives(options, seed, supplies, troupe, focus)
     drives = on_wheels.drives(supplies, plan, lives)
     instances = _on_foot(options, seed, supplies, troupe, lives, people.walkers)
     for number, (figure, bicycle) in enumerate(zip(people.riders, troupe.bicycles)):
@@ -80,26 +79,31 @@ def populate(
 
     camera = mounted.cameras[0].world_from_camera.values[0].translation
     models = [model for model, _ in troupe.vehicles]
-    instances += on_wheels.moving_instances(models, drives[: len(models)], camera, dark)
-    instances += on_wheels.parked_instances(troupe.site)
+    instances += on_wheels.vehicle_instances(troupe.site, list(zip(models, drives)), camera, dark)
+    models += [parked.model for parked in troupe.site.parked]
     attributes = {
         "rig": rig,
         "people": len(people.walkers),
         "cyclists": len(people.riders),
         "rejected_places": sum(life.rejected for life in lives),
+        "props_left_out": len(props) - sum(isinstance(model, Own) for model in models),
     }
-    return Population(tuple(instances), mounted, lives[0].focus, troupe.site.is_green, attributes)
+    return Population(tuple(instances), mounted, focus, troupe.site.is_green, attributes)
 
 
-def _count(rng: np.random.Generator, span: Range) -> int:
-    return int(rng.integers(round(span[0]), round(span[1]) + 1))
+def _focus(seed: Seed, plan: StreetPlan, rig: str) -> float:
+    """A mast watches the first crossing. Other rigs start some way before it, or at it."""
+    rng = seed.stream("focus")
+    if rig == "fixed":
+        return min(each.along for each in plan.roads.crossings) - rng.uniform(12.5, 16)
+    return rng.uniform(-15, 22)
 
 
 def _people(
     options: StreetOptions, seed: Seed, supplies: Supplies, season: str, has_wearer: bool
 ) -> _People:
-    walkers = _count(seed.stream("people"), options.people)
-    riders = _count(seed.stream("cyclists"), options.cyclists)
+    walkers = count(seed.stream("people"), options.people)
+    riders = count(seed.stream("cyclists"), options.cyclists)
     age = None if supplies.config.people.age[0] >= ON_OWN_AGE else _GROWN_UP
     figures = [
         supplies.person("pedestrian", number, season, age if number >= walkers else None)
@@ -114,8 +118,16 @@ def _age(figure: Figure) -> float:
     return float(figure.attributes.get("age", _GROWN_UP[0]))
 
 
-def _cast(options: StreetOptions, seed: Seed, plan: StreetPlan, people: _People, rig: str) -> Cast:
-    site, vehicles = sample_standing_and_moving(seed, options, plan)
+def _cast(
+    options: StreetOptions,
+    seed: Seed,
+    plan: StreetPlan,
+    people: _People,
+    props: list[Own],
+    rig: str,
+    focus: float,
+) -> Cast:
+    site, vehicles = sample_fleet(seed, options, plan, props, focus)
     paces = [walking_speed(f, seed.child("walker", n)) for n, f in enumerate(people.walkers)]
     pace = walking_speed(people.wearer, seed.child("wearer")) if people.wearer else 0.0
     return Cast(
@@ -131,9 +143,11 @@ def _cast(options: StreetOptions, seed: Seed, plan: StreetPlan, people: _People,
     )
 
 
-def _lives(options: StreetOptions, seed: Seed, supplies: Supplies, troupe: Cast) -> list[Life]:
+def _lives(
+    options: StreetOptions, seed: Seed, supplies: Supplies, troupe: Cast, focus: float
+) -> list[Life]:
     """The one of a video, or one for each still."""
-    focus, is_video = seed.stream("focus").uniform(*_FOCUS), bool(supplies.frame_rate)
+    is_video = bool(supplies.frame_rate)
     seeds = [seed.child("frame", n) for n in range(1 if is_video else supplies.frames)]
     shifts = [0.0, *(own.stream("focus").uniform(0, _STILLS_APART) for own in seeds[1:])]
     return [live(own, options, troupe, focus + by, is_video) for own, by in zip(seeds, shifts)]

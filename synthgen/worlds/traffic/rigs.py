@@ -33,7 +33,7 @@ _RIG_FROM_MOUNT = Transform.at(
 )
 _CAR_LIDAR = np.array([1.2, 0, 1.73])  # as high as KITTI's
 _OBJECT_FROM_RIG = Transform(rotation(Z, np.pi / 2))
-_WORN_PITCH = {"head": -0.14, "chest": -0.1}  # by eye
+_WORN_PITCH = {"head": 0.02, "chest": -0.1}  # by eye; a walker's head is bowed already
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,12 +77,12 @@ def _worn_mount(supplies: Supplies, figure: Figure, bone: str) -> Transform:
 def on_a_mast(rng: np.random.Generator, plan: StreetPlan, focus: float) -> Transform:
     """`world_from_mount` on an arm over the road, as far from the trees as it can be."""
     edge = plan.roads.lanes[-1].across
-    places = np.column_stack([focus - rng.uniform(2, 12, 12), rng.uniform(-edge, edge, 12)])
+    places = np.column_stack([focus - rng.uniform(0, 8, 12), np.linspace(-edge, edge, 12)])
     trees = np.reshape([(f.along, f.across) for f in plan.fixtures if f.kind == "tree"], (-1, 2))
-    in_the_way = norm(places[:, None] + [3, 0] - trees).min(axis=1, initial=7)
-    along, across = places[in_the_way.argmax()]
-    target = plan.line.to_world(along + rng.uniform(18, 28), rng.uniform(-1.5, 1.5) * edge)
-    eye = raised(plan.line.to_world(along, across), rng.uniform(4.5, 6.5))
+    room = norm(places[:, None] + [1.5, 0] - trees).min(axis=1, initial=7)
+    along, across = places[room.argmax()]
+    target = plan.line.to_world(along + rng.uniform(16, 22), rng.uniform(-1.5, 1.5) * edge)
+    eye = raised(plan.line.to_world(along, across), rng.uniform(4.5, 6))
     return Transform.looking(eye, raised(target, 1.0))
 
 

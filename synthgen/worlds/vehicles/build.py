@@ -55,7 +55,7 @@ def build_ego(spec: VehicleSpec) -> tuple[Part, ...]:
     return merged([panels, *on_both_sides(right_wheels(spec, finishes))])
 
 
-def dipped_beam(spec: VehicleSpec) -> Lamp:
+def dipped_beam(length: float) -> Lamp:
     """Both headlamps as one, since each lamp adds noise. Its level was chosen by eye."""
-    position = np.array([0, spec.body.front + 0.15, trim.headlamp_height(spec)])
+    position = np.array([0, length / 2 + 0.15, 0.75])
     return Lamp(position, (5.0, 4.6, 3.9), 0.08, unit([0, 1, -0.2]), np.radians(70))

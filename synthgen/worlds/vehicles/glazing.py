@@ -8,7 +8,7 @@ from synthgen.geometry.vectors import Array, X, Y, Z, lerp
 from synthgen.surfaces.materials import Part
 from synthgen.worlds.car.kit import Parts, on_both_sides, rod
 from synthgen.worlds.vehicles.finishes import CHROME, REFLECTOR, TRIM, WINDOW, Finishes
-from synthgen.worlds.vehicles.kit import oblong
+from synthgen.worlds.vehicles.kit import oblong, outlined
 from synthgen.worlds.vehicles.shell import Greenhouse, deck_height
 from synthgen.worlds.vehicles.spec import VehicleSpec
 
@@ -35,10 +35,6 @@ def _screen(edge: Array, low: float, high: float) -> Array:
     return fillet(np.vstack([right, right[::-1] * [-1, 1]]), 0.05, 3, closed=True)
 
 
-def _closed(outline: Array) -> Array:
-    return np.vstack([outline, outline[:1]])
-
-
 def _windscreen(spec: VehicleSpec, house: Greenhouse, view: Elevation, finishes: Finishes) -> Parts:
     edge, is_bus = house.screen_edge, spec.kind == "bus"
     low, high = edge[0, 2] + 0.01, min(edge[-1, 2] - 0.025, _glass_top(spec) + 0.04 + is_bus)
@@ -46,7 +42,7 @@ def _windscreen(spec: VehicleSpec, house: Greenhouse, view: Elevation, finishes:
     wipers = [[(x, foot + 0.005), (x + 0.52, foot + 0.045)] for x in (-0.55, 0.02)]
     parts = [
         Part(view.patch(outline, 1.5), finishes.windscreen),
-        Part(view.line(_closed(outline), 0.016, 2.5), TRIM),
+        Part(outlined(view, outline, 0.016, 2.5), TRIM),
         *(Part(view.line(wiper, 0.014, 6), TRIM) for wiper in wipers),
     ]
     if is_bus:
@@ -57,21 +53,19 @@ def _windscreen(spec: VehicleSpec, house: Greenhouse, view: Elevation, finishes:
 def _rear_window(
     spec: VehicleSpec, house: Greenhouse, view: Elevation, finishes: Finishes
 ) -> Parts:
-    edge, body = house.rear_screen_edge, spec.body
+    edge = house.rear_screen_edge
     if spec.kind == "truck":
         return []
     low = edge[0, 2] + (0.7 if spec.kind == "bus" else 0.085)
     high = min(edge[-1, 2] - 0.03, _glass_top(spec))
     outline = _screen(edge - [0.03, 0, 0], low, high)
     parts = [Part(view.patch(oblong(0, high + 0.012, 0.3, 0.02), 3), REFLECTOR)]
-    if spec.kind == "van":
-        parts.append(Part(view.line([(0, body.waist), (0, edge[-1, 2])], 0.03, 3), TRIM))
-        if spec.seed % 2:
-            return parts
+    if spec.kind == "van" and spec.seed % 2:
+        return parts
     return [
         *parts,
         Part(view.patch(outline, 1.5), finishes.windscreen),
-        Part(view.line(_closed(outline), 0.018, 2.5), TRIM),
+        Part(outlined(view, outline, 0.018, 2.5), TRIM),
     ]
 
 
@@ -91,7 +85,7 @@ def _side_windows(spec: VehicleSpec, house: Greenhouse, view: Elevation) -> Part
     outline = fillet(corners, 0.09, 3, closed=True)
     parts = [
         Part(view.patch(outline, 1), WINDOW),
-        Part(view.line(_closed(outline), 0.022, 3), CHROME if spec.styling.has_chrome else TRIM),
+        Part(outlined(view, outline, 0.022, 3), CHROME if spec.styling.has_chrome else TRIM),
     ]
     for y in (edge for edge in body.door_edges if edge > body.glass_end + 0.6 * lean + 0.1):
         head = min(np.interp(y - 0.07, *house.cant_rail[::-1, 1:].T), top)

@@ -21,7 +21,7 @@ from synthgen.worlds.vehicles.finishes import (
     Finishes,
     painted,
 )
-from synthgen.worlds.vehicles.kit import oblong
+from synthgen.worlds.vehicles.kit import oblong, outlined
 from synthgen.worlds.vehicles.shell import ARCH_GAP, arch_distance, deck_height
 from synthgen.worlds.vehicles.spec import VehicleSpec
 
@@ -29,7 +29,7 @@ _GAP = 0.009  # a shut line, wider than life so that it survives the denoiser
 _PLATE = (0.52, 0.115)
 
 
-def headlamp_height(spec: VehicleSpec) -> float:
+def _headlamp_height(spec: VehicleSpec) -> float:
     """Of its upper edge."""
     return min(spec.body.nose + 0.005, 0.85 if spec.kind in ("truck", "bus") else 1.2)
 
@@ -49,7 +49,7 @@ def _on_corner(hull: Hull, end: int, inner: float, outline: Array) -> tuple[Elev
 
 def front_end(spec: VehicleSpec, hull: Hull, finishes: Finishes) -> Parts:
     body, style, view = spec.body, spec.styling, Elevation(hull, -X, Z)
-    top, (half, height) = headlamp_height(spec), style.grille
+    top, (half, height) = _headlamp_height(spec), style.grille
     half *= body.half_width / 0.9 * (1.25 if spec.kind in ("truck", "bus") else 1)
     grille_top = body.nose - (0.2 if spec.kind == "truck" else 0.035)
     right = np.array([(half * style.grille_taper, grille_top - height), (half, grille_top)])
@@ -65,7 +65,7 @@ def front_end(spec: VehicleSpec, hull: Hull, finishes: Finishes) -> Parts:
     if spec.kind != "bus":
         edging = CHROME if style.has_chrome else TRIM
         parts.append(Part(view.patch(grille), finishes.grille))
-        parts.append(Part(view.line(np.vstack([grille, grille[:1]]), 0.016, 2), edging))
+        parts.append(Part(outlined(view, grille, 0.016, 2), edging))
     reach, low = (body.half_width - half) * lerp(0.8, 1.2, body.roundness), top - style.lamp_height
     sweep = 0.04 * body.roundness
     lamp = np.array(
@@ -76,7 +76,7 @@ def front_end(spec: VehicleSpec, hull: Hull, finishes: Finishes) -> Parts:
     return parts + on_both_sides(
         [
             Part(corner.patch(outline), finishes.headlamp),
-            Part(corner.line(np.vstack([outline, outline[:1]]), 0.012, 2), TRIM),
+            Part(outlined(corner, outline, 0.012, 2), TRIM),
             Part(view.patch(oblong(*fog_at, 0.2, 0.1, 0.04), 1.5), TRIM),
             Part(view.patch(oval(0.06, 0.05, 8) + fog_at, 3), CHROME),
         ]
@@ -113,7 +113,7 @@ def rear_end(spec: VehicleSpec, hull: Hull, finishes: Finishes) -> Parts:
         *on_both_sides(
             [
                 Part(corner.patch(outline, 2), finishes.tail_lamp),
-                Part(corner.line(np.vstack([outline, outline[:1]]), 0.008, 3), TRIM),
+                Part(outlined(corner, outline, 0.008, 3), TRIM),
                 Part(view.patch(oblong(lid + 0.03, floor + 0.17, 0.17, 0.03), 4), REFLECTOR),
             ]
         ),

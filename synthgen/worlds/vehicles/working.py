@@ -8,7 +8,7 @@ from synthgen.geometry.vectors import X, Y, Z
 from synthgen.surfaces.materials import Gloss, Metal, Part
 from synthgen.worlds.car.kit import Parts, block, on_both_sides, rod
 from synthgen.worlds.vehicles.finishes import SHADOW, TRIM, WINDOW, Finishes
-from synthgen.worlds.vehicles.kit import oblong
+from synthgen.worlds.vehicles.kit import oblong, outlined
 from synthgen.worlds.vehicles.spec import VehicleSpec
 
 _PANEL = Gloss((0.72, 0.72, 0.7), roughness=0.4)
@@ -21,10 +21,20 @@ def working_parts(spec: VehicleSpec, shell: Mesh, finishes: Finishes) -> Parts:
         return _cargo_box(spec, finishes) + _chassis(spec, finishes)
     if spec.kind == "bus":
         return _bus_fittings(spec, Hull(shell), finishes)
-    if spec.kind == "van" and spec.seed % 3 and min(spec.paint) > 0.5:
-        middle = (spec.body.glass_end + spec.body.rear) / 2
-        return _lettering(Hull(shell), middle, spec.body.waist + 0.27, 1.7, finishes)
-    return []
+    return _van_panels(spec, Hull(shell), finishes) if spec.kind == "van" else []
+
+
+def _van_panels(spec: VehicleSpec, hull: Hull, finishes: Finishes) -> Parts:
+    """The gap between the back doors, rubbing strips, and a trader's name or a pressed panel."""
+    body, side = spec.body, Elevation(hull, Y, Z, 0.15)
+    gap = Elevation(hull, X, Z).line([(0, body.sill + 0.3), (0, body.roof - 0.15)], 0.014, 2)
+    strip = side.line([(y, 0.86) for y in (body.rear + 0.45, body.cowl - 0.3)], 0.06, 2)
+    parts = [Part(gap, SHADOW), *on_both_sides([Part(strip, TRIM)])]
+    middle, level = (body.glass_end + body.rear) / 2, body.waist + 0.29
+    if spec.seed % 3 and min(spec.paint) > 0.5:
+        return parts + _lettering(hull, middle, level, 1.7, finishes)
+    panel = oblong(middle + 0.05, level, body.glass_end - body.rear - 0.6, 0.38, 0.08)
+    return parts + on_both_sides([Part(outlined(side, panel, 0.008), SHADOW)])
 
 
 def _lettering(hull: Hull, y: float, z: float, width: float, finishes: Finishes) -> Parts:
@@ -100,8 +110,11 @@ def _bus_fittings(spec: VehicleSpec, hull: Hull, finishes: Finishes) -> Parts:
         for z in (body.waist - 0.09, body.waist + 1.48)
     ]
     cooler = block([-0.85, -1.0, body.roof - 0.05], [0.85, 1.6, body.roof + 0.22], 0.1)
+    back = Elevation(hull, X, Z, 0.15)
     return [
         *parts,
+        Part(back.patch(oblong(0, body.waist + 0.33, 1.7, 0.4), 2), finishes.grille),
+        Part(back.patch(oblong(0, body.roof - 0.27, 1.0, 0.2), 2), finishes.destination),
         *on_both_sides([Part(join(*stripes), finishes.livery)]),
         *_lettering(hull, body.axles[0] - 1.9, 0.78, 2.0, finishes),
         Part(cooler, _PANEL),
