@@ -10,8 +10,8 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from synthgen.blender_scripts.cycles import Cycles
-from synthgen.blender_scripts.film import QUALITIES, Film
+from synthgen.blender_scripts.film import QUALITIES
+from synthgen.blender_scripts.films import load_films
 from synthgen.blender_scripts.stage import Stage
 
 from synthgen.config.load import load_config
@@ -29,12 +29,12 @@ def cpu_seconds_a_frame(scene, quality, folder):
     """Over the whole shot, so that setting the lens up is paid for."""
     start, (camera,), seed = time.process_time(), scene.cameras, Seed(0)
     stage, labeller = Stage(scene), Labeller(scene)
-    film = Film(stage, Cycles(stage.blender, 2, folder), camera, scene.lighting, quality, seed)
+    (film,) = load_films(stage, scene, quality, seed, 2)
     for moment in scene.times:
         snapshot = scene.at(moment)
         stage.show(snapshot)
         maps = labeller.label(snapshot, camera).maps
-        exposed = film.expose(moment, maps.body_parts > 0)
+        exposed = film.expose(moment, maps)
         capture(exposed, maps.depth, camera, film.gain, seed.stream("sensor"))
     return (time.process_time() - start) / len(scene.times)
 

@@ -74,8 +74,8 @@ def photograph(scene, seed):
     labels = Labeller(scene).label(snapshot, camera)
     with tempfile.TemporaryDirectory() as scratch:
         cycles = Cycles(stage.blender, 2, Path(scratch))
-        film = Film(stage, cycles, camera, scene.lighting, QUALITIES["standard"], seed)
-        return develop(film.expose(0, labels.maps.ids > 0)), labels
+        film = Film(stage, cycles, camera, scene, QUALITIES["standard"], seed)
+        return develop(film.expose(0, labels.maps)), labels
 
 
 def main():

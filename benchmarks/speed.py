@@ -1,6 +1,6 @@
 """BlenderProc's time for a frame over ours, at equal picture quality.
 
-    python benchmarks/speed.py WORK_FOLDER [--shots 4] [--frames 20] [--seed 1]
+    python benchmarks/speed.py WORK_FOLDER [--config driver] [--shots 4] [--frames 20] [--seed 1]
 
 Run it with Python 3.11 on an idle machine. Converged pictures are kept in WORK_FOLDER, so a second
 run only repeats the timing. docs/performance.md explains the method.
@@ -18,22 +18,20 @@ from pathlib import Path
 import numpy as np
 import psutil
 from PIL import Image
-from synthgen.blender_scripts.cycles import Cycles
-from synthgen.blender_scripts.film import QUALITIES, Film
+from synthgen.blender_scripts.film import QUALITIES
+from synthgen.blender_scripts.films import load_films
 from synthgen.blender_scripts.stage import Stage
 
 from synthgen.config.load import load_config
-from synthgen.dataset.layout import StoredDataset
+from synthgen.dataset.reader import Dataset
 from synthgen.farm.machine import cores
 from synthgen.farm.plan import plan_shot
 from synthgen.farm.shots import build_scene
-from synthgen.labels.view import Labeller
+from synthgen.labels.tracer import Tracer
 from synthgen.sensors.develop import develop
 
 SYNTHGEN = [sys.executable, "-m", "synthgen"]
 BLENDERPROC = [sys.executable, Path(__file__).with_name("time_blenderproc.py")]
-JUDGED_FRAME = 2  # a later frame, since the first is sampled throughout and is the best
-BLENDERPROC_SAMPLES = (2, 6)
 
 
 def psnr(file, reference, mask=...):
@@ -41,27 +39,18 @@ def psnr(file, reference, mask=...):
     return float(10 * np.log10(255**2 / np.square(picture - converged)[mask].mean()))
 
 
-def our_reference(config, shot, samples, file):
-    """The judged frame with no shortcut, metered on the first frame as the dataset is."""
-    scene = build_scene(config, plan_shot(config, shot))
-    stage, camera = Stage(scene), scene.cameras[0]
-    quality, seed = (
-        replace(QUALITIES["reference"], samples=samples),
-        plan_shot(config, shot).seed,
-    )
-    film = Film(
-        stage,
-        Cycles(stage.blender, len(cores()), file.parent),
-        camera,
-        scene.lighting,
-        quality,
-        seed,
-    )
-    stage.show(scene.at(0))
-    people = Labeller(scene).label(scene.at(0), camera).maps.body_parts > 0
-    film.meter(0, people)
-    stage.show(scene.at(JUDGED_FRAME))
-    Image.fromarray(develop(film.expose(JUDGED_FRAME, people))).save(file)
+def our_reference(config, shot, frame, samples, file):
+    """A frame with no shortcut, metered on the first frame as the dataset is."""
+    plan = plan_shot(config, shot)
+    scene = build_scene(config, plan)
+    stage, tracer, camera = Stage(scene), Tracer(scene), scene.cameras[0]
+    quality = replace(QUALITIES["reference"], samples=samples)
+    film = load_films(stage, scene, quality, plan.seed, len(cores()))[0]
+    first, judged = scene.at(0), scene.at(scene.times[frame])
+    stage.show(first)
+    film.meter(0, tracer.trace(first, camera).maps.body_parts > 0)
+    stage.show(judged)
+    Image.fromarray(develop(film.expose(judged.time, tracer.trace(judged, camera).maps))).save(file)
 
 
 def time_ours(options, out):
@@ -81,16 +70,10 @@ def time_ours(options, out):
     return time.perf_counter() - start, peak / 1e6
 
 
-def time_blenderproc(folder, reference_samples):
-    command = [*BLENDERPROC, folder / "shot.blend", folder / "blenderproc", "--first", JUDGED_FRAME]
-    command += [
-        "--frames",
-        3,
-        "--reference-samples",
-        reference_samples,
-        "--samples",
-        *BLENDERPROC_SAMPLES,
-    ]
+def time_blenderproc(folder, args):
+    command = [*BLENDERPROC, folder / "shot.blend", folder / "blenderproc", "--first", args.judged]
+    command += ["--frames", min(args.timed, args.frames - args.judged)]
+    command += ["--reference-samples", args.reference_samples, "--samples", *args.samples]
     with (folder / "blenderproc.log").open("w") as log:
         printed = subprocess.run(
             map(str, command), check=True, stdout=subprocess.PIPE, stderr=log
@@ -111,15 +94,14 @@ def seconds_at(quality_db, rows):
     return float(np.polyval(np.polyfit(samples, seconds, 1), needed))
 
 
-def compare(shot, folder, reference_samples):
-    view = list(shot.views())[JUDGED_FRAME]
-    picture, reference = shot.folder / view["files"]["image"], folder / "reference.png"
-    people = np.asarray(Image.open(shot.folder / view["files"]["body_parts"])) > 0
-    theirs, ours_db = time_blenderproc(folder, reference_samples), psnr(picture, reference)
+def compare(shot, folder, args):
+    view, reference = shot.view(args.judged, shot.cameras[0]), folder / "reference.png"
+    picture, people = view.path("image"), view.body_parts > 0
+    theirs, ours_db = time_blenderproc(folder, args), psnr(picture, reference)
     return {
-        "night": shot.description()["attributes"]["night"],
+        "light": view.attributes["light"],
         "psnr_db": ours_db,
-        "people_psnr_db": psnr(picture, reference, people),
+        "people_psnr_db": psnr(picture, reference, people) if people.any() else None,
         "between_references_db": psnr(reference, folder / "blenderproc/reference.png"),
         "blenderproc": theirs,
         "blenderproc_seconds_at_our_psnr": seconds_at(ours_db, theirs),
@@ -129,40 +111,32 @@ def compare(shot, folder, reference_samples):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("work", type=Path)
+    parser.add_argument("--config", default="driver")
+    parser.add_argument("--set", action="append", default=[], dest="overrides")
     parser.add_argument("--shots", type=int, default=4)
     parser.add_argument("--frames", type=int, default=20)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument(
+        "--judged", type=int, default=2, help="a frame after the first, which is the best"
+    )
+    parser.add_argument("--timed", type=int, default=3, help="BlenderProc's frames")
+    parser.add_argument("--samples", type=int, nargs=2, default=[2, 6], help="BlenderProc's")
     parser.add_argument("--reference-samples", type=int, default=96)
     args = parser.parse_args()
-    overrides = [
-        f"seed={args.seed}",
-        f"shots={args.shots}",
-        f"frames={args.frames}",
-        "image_format=png",
-    ]
-    options = [
-        "--config",
-        "driver",
-        *(word for override in overrides for word in ("--set", override)),
-    ]
-    folders = [args.work / f"seed-{args.seed}-shot-{shot}" for shot in range(args.shots)]
+    overrides = [f"{key}={getattr(args, key)}" for key in ("seed", "shots", "frames")]
+    overrides += ["image_format=png", "camera.sensor=ideal", *args.overrides]
+    options = ["--config", args.config, *(f"--set={override}" for override in overrides)]
     seconds, peak_gb = time_ours(options, args.work / "dataset")
-    dataset, shots = StoredDataset(args.work / "dataset"), []
-    for shot, folder in enumerate(folders):
-        subprocess.run(
-            [*SYNTHGEN, "blend", *options, "--shot", str(shot), folder / "shot.blend"],
-            check=True,
-            stdout=sys.stderr,
-        )
-        if not (folder / "reference.png").exists():
-            our_reference(
-                load_config("driver", overrides),
-                shot,
-                args.reference_samples,
-                folder / "reference.png",
-            )
-        shots.append(compare(dataset.shot(shot), folder, args.reference_samples))
-    ours = seconds / args.shots / args.frames
+    dataset, shots = Dataset(args.work / "dataset"), []
+    for shot in range(args.shots):
+        folder = args.work / f"seed-{args.seed}-shot-{shot}"
+        blend = [*SYNTHGEN, "blend", *options, "--shot", str(shot), folder / "shot.blend"]
+        subprocess.run(blend, check=True, stdout=sys.stderr)
+        if not (reference := folder / "reference.png").exists():
+            config = load_config(args.config, overrides)
+            our_reference(config, shot, args.judged, args.reference_samples, reference)
+        shots.append(compare(dataset.shot(shot), folder, args))
+    ours = seconds / len(dataset)
     theirs = float(np.mean([shot["blenderproc_seconds_at_our_psnr"] for shot in shots]))
     result = {
         "ours_seconds": ours,

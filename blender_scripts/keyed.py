@@ -16,7 +16,7 @@ from synthgen.scene.scene import Scene
 from synthgen.sensors.develop import WHITE_POINT, tone_curve
 
 from .film import QUALITIES
-from .shoot import load_films
+from .films import load_films
 from .stage import Stage
 
 
@@ -24,16 +24,19 @@ def save_blend(job: Job, task: SaveBlend) -> None:
     plan = plan_shot(job.config, task.index)
     scene = build_scene(job.config, plan)
     # Its keys are a frame apart, and say nothing of what happens while a shutter is open.
-    scene = replace(scene, cameras=(replace(scene.cameras[0], exposure_time=0, readout_time=0),))
+    scene = replace(
+        scene, cameras=tuple(replace(c, exposure_time=0, readout_time=0) for c in scene.cameras)
+    )
     stage, first, camera = Stage(scene), scene.at(scene.times[0]), scene.cameras[0]
     blender = stage.blender
     stage.show(first)
-    film = load_films(job, plan.seed, scene, stage)[0]
+    quality = QUALITIES[job.config.render.quality]
+    film = load_films(stage, scene, quality, plan.seed, len(job.cores))[0]
     film.meter(first.time, Tracer(scene).trace(first, camera).maps.body_parts > 0)
     film.aim(first.time)
     _develop_in_blender(blender, film.gain)
     _key_frames(stage, scene)
-    blender.cycles.samples = QUALITIES[job.config.render.quality].samples
+    blender.cycles.samples = quality.samples
     blender.cycles.use_denoising = True
     blender.view_layers[0].cycles.denoising_store_passes = False
     blender.render.threads_mode = "AUTO"

@@ -1,9 +1,6 @@
 """Rendering, labelling and storing one shot."""
 
 from collections.abc import Callable
-from pathlib import Path
-
-import bpy
 
 from synthgen.dataset.description import describe_shot
 from synthgen.dataset.layout import StoredDataset
@@ -12,13 +9,11 @@ from synthgen.farm.job import Job, RenderShot
 from synthgen.farm.plan import plan_shot
 from synthgen.farm.shots import build_scene
 from synthgen.labels.view import Labeller
-from synthgen.scene.scene import Scene
-from synthgen.seeds import Seed
 from synthgen.sensors.capture import capture
 from synthgen.sensors.time_of_flight import measured_depth
 
-from .cycles import Cycles
-from .film import QUALITIES, Film
+from .film import QUALITIES
+from .films import load_films
 from .stage import Stage
 
 
@@ -27,18 +22,15 @@ def render_shot(job: Job, task: RenderShot, on_view: Callable[[int], None]) -> N
     plan = plan_shot(config, task.index)
     scene = build_scene(config, plan)
     stage, labeller = Stage(scene), Labeller(scene, config.varied(plan.factors), plan.seed)
-    films = load_films(job, plan.seed, scene, stage)
+    films = load_films(stage, scene, QUALITIES[config.render.quality], plan.seed, len(job.cores))
     writer = ShotWriter(job.scratch / f"shot-{task.index}", config.image_format)
     for frame, time in enumerate(scene.times):
         snapshot = scene.at(time)
         stage.show(snapshot)
         for camera, film in zip(scene.cameras, films):
             labels = labeller.label(snapshot, camera)
-            exposed = film.expose(time, labels.maps.body_parts > 0)
-            light, noise = (
-                (exposed, labels.maps.depth, camera, film.gain),
-                plan.seed.child(camera.name, frame),
-            )
+            light = film.expose(time, labels.maps), labels.maps.depth, camera, film.gain
+            noise = plan.seed.child(camera.name, frame)
             picture, ranged = capture(*light, noise.stream("sensor")), None
             if camera.sensor.time_of_flight:
                 ranged = measured_depth(*light, noise.stream("time of flight"))
@@ -46,10 +38,3 @@ def render_shot(job: Job, task: RenderShot, on_view: Callable[[int], None]) -> N
             on_view(len(scene.times) * len(scene.cameras))
     description = describe_shot(plan.index, plan.split, config.world.kind, scene)
     writer.commit(description, StoredDataset(task.dataset).shot(task.index))
-
-
-def load_films(job: Job, seed: Seed, scene: Scene, stage: Stage) -> list[Film]:
-    """One for each camera."""
-    cycles = Cycles(stage.blender, len(job.cores), Path(bpy.app.tempdir))
-    quality = QUALITIES[job.config.render.quality]
-    return [Film(stage, cycles, camera, scene.lighting, quality, seed) for camera in scene.cameras]

@@ -6,15 +6,19 @@ import cv2
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from staging import card, scene_of
+from staging import NORTHWARDS, card, scene_of
+from staging_video import video
 from synthgen.blender_scripts.cycles import Cycles
-from synthgen.blender_scripts.film import QUALITIES, Film
+from synthgen.blender_scripts.film import QUALITIES
+from synthgen.blender_scripts.films import load_films
+from synthgen.blender_scripts.history import History, Sight, pooled
 from synthgen.blender_scripts.stage import Stage
 from synthgen.blender_scripts.stencil import stencilled
 
 from synthgen.geometry.shapes import rounded_box
 from synthgen.geometry.track import Track
 from synthgen.geometry.transform import Transform
+from synthgen.labels.tracer import Tracer
 from synthgen.light.lighting import Lighting, Sky
 from synthgen.scene.scene import Instance
 from synthgen.scene.taxonomy import Category
@@ -57,27 +61,57 @@ def test_a_stencil_leaves_its_open_pixels_as_they_were(scene, tmp_path):
     assert_allclose(cycles.sample(4, 0), whole)
 
 
-def test_shadows_follow_what_moves_and_leave_no_ghost(scene, tmp_path):
-    def pictures(quality):
-        stage, nobody = Stage(scene), np.zeros((97, 131), bool)
-        film = Film(
-            stage,
-            Cycles(stage.blender, 2, tmp_path),
-            scene.cameras[0],
-            scene.lighting,
-            QUALITIES[quality],
-            Seed(0),
-        )
-        for time in (0, 1):
-            stage.show(scene.at(time))
-            yield develop(film.expose(time, nobody)).astype(float)
+def pictures(scene, quality):
+    """Through the last camera, for each frame."""
+    stage, tracer = Stage(scene), Tracer(scene)
+    films = load_films(stage, scene, QUALITIES[quality], Seed(0), 2)
+    for time in scene.times:
+        stage.show(snapshot := scene.at(time))
+        exposed = [
+            f.expose(time, tracer.trace(snapshot, c).maps) for f, c in zip(films, scene.cameras)
+        ]
+        yield develop(exposed[-1]).astype(float)
 
-    def worst_patch(a, b):
-        return np.abs(cv2.blur(a - b, (7, 7))).max()
 
+def worst_patch(a, b):
+    return np.abs(cv2.blur(a - b, (7, 7))).max()
+
+
+def test_shadows_follow_what_moves_and_leave_no_ghost(scene):
     (before, after), (_, updated), (_, draft) = (
-        list(pictures(q)) for q in ("high", "standard", "draft")
+        list(pictures(replace(scene, times=(0, 1)), q)) for q in ("high", "standard", "draft")
     )
     assert worst_patch(before, after) > 60
     assert worst_patch(updated, after) < 8
     assert np.square(updated - after).mean() < 0.3 * np.square(draft - after).mean()
+
+
+def test_a_moving_camera_borrows_no_stale_shadow(scene):
+    box, wall = scene.instances
+    times = (0.0, 0.2, 0.4, 1.0)
+    path = Track(times, tuple(Transform.at([0.2 * t, 0.3 * t, 0]) @ NORTHWARDS for t in times))
+    camera = replace(scene.cameras[0], world_from_camera=path)
+    scene = replace(scene, cameras=(camera,), times=times)
+    *_, borrowed = pictures(scene, "standard")
+    _, converged = pictures(replace(scene, times=(0.0, 1.0)), "high")
+    stayed = replace(box, world_from_object=Track.constant(box.world_from_object.at(0)))
+    _, stale = pictures(replace(scene, instances=(stayed, wall), times=(0.0, 1.0)), "draft")
+    assert worst_patch(stale, converged) > 60
+    assert worst_patch(borrowed, converged) < 10
+
+
+def test_borrowed_samples_lower_the_noise_but_not_where_things_move():
+    scene, rng, history = video(), np.random.default_rng(0), History()
+    tracer = Tracer(scene)
+    for time in scene.times:
+        for camera in scene.cameras:
+            trace = tracer.trace(scene.at(time), camera)
+            points, ids = trace.viewpoint.points(trace.maps.depth).astype("f4"), trace.maps.ids
+            true = np.where(ids == 4, 0.3 + 0.1 * np.sin(3 * points[..., 0]), 0.3)[None, ..., None]
+            passes = (true + rng.normal(0, 0.05, (3, *ids.shape, 3))).astype("f4")
+            sight = Sight(trace.viewpoint, points, ids <= 2)
+            loans = history.loans(sight)
+            history.add(sight, passes, 1)
+    error = (pooled(passes, 1, loans, 1.0) - true)[0]
+    assert error[ids == 4].std() < 0.03
+    assert [bool(loan.samples[ids == 1].any()) for loan in loans] == [False] * 4 + [True]

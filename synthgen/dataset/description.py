@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from synthgen.labels.tracer import segment_ids
+from synthgen.labels.tracer import moving_ids, segment_ids
 from synthgen.scene.scene import Scene
 
 
 def describe_shot(index: int, split: str, world: str, scene: Scene) -> dict[str, Any]:
-    numbered = list(zip(segment_ids(scene), scene.instances))
     return {
         "shot": index,
         "split": split,
@@ -16,14 +15,14 @@ def describe_shot(index: int, split: str, world: str, scene: Scene) -> dict[str,
         "frame_rate": scene.frame_rate,
         "cameras": [camera.name for camera in scene.cameras],
         "attributes": dict(scene.attributes),
-        "moving": sorted({number for number, instance in numbered if not instance.is_static}),
+        "moving": moving_ids(scene),
         "instances": [
             {
                 "id": number,
                 "category_id": int(instance.category),
                 "attributes": dict(instance.attributes),
             }
-            for number, instance in numbered
+            for number, instance in zip(segment_ids(scene), scene.instances)
             if instance.category.is_thing
         ],
     }

@@ -59,19 +59,23 @@ class ShotWriter:
         return name
 
     def commit(self, description: dict[str, Any], shot: StoredShot) -> None:
-        """The first to finish a shot wins; the others' copies are the same."""
         (self._draft / SHOT_FILE).write_text(to_json(description, indent=1))
-        # Or a power cut could leave a committed shot of empty files.
-        for file in filter(Path.is_file, self._draft.rglob("*")):
-            with file.open("ab") as written:
-                os.fsync(written.fileno())
-        shot.folder.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            self._draft.rename(shot.folder)
-        except OSError:
-            if not (shot.folder / SHOT_FILE).exists():
-                raise
-            shutil.rmtree(self._draft)
+        publish(self._draft, shot)
+
+
+def publish(draft: Path, shot: StoredShot) -> None:
+    """The first to finish a shot wins; the others' copies are the same."""
+    # Or a power cut could leave a committed shot of empty files.
+    for file in filter(Path.is_file, draft.rglob("*")):
+        with file.open("rb") as written:
+            os.fsync(written.fileno())
+    shot.folder.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        draft.rename(shot.folder)
+    except OSError:
+        if not (shot.folder / SHOT_FILE).exists():
+            raise
+        shutil.rmtree(draft)
 
 
 def encode_depth(depth: Array, finest: float = _FINEST_DEPTH) -> tuple[Array, float]:

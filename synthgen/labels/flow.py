@@ -8,16 +8,12 @@ from synthgen.labels.tracer import Trace, grouped
 from synthgen.labels.viewpoint import Viewpoint
 from synthgen.scene.scene import SOON, Placed, Snapshot
 
-_SKY_DEPTH = 1e7
-
 
 def forward_flow(trace: Trace, snapshot: Snapshot, caster: Caster, later: float) -> Array:
     """(H, W, 2) pixels, whether or not the point is then hidden. NaN if the lens loses it."""
     view, struck = trace.viewpoint, trace.struck
-    directions, origins = view.rays
-    seen = directions * np.minimum(struck.distance, _SKY_DEPTH)[..., None]
-    points = view.camera_from_world.inverse().apply(seen if origins is None else seen + origins)
-    points, speeds = points.reshape(-1, 3), np.zeros((struck.distance.size, 3))
+    points = view.points(struck.distance).reshape(-1, 3)
+    speeds = np.zeros_like(points)
     for index, cells in grouped(struck.instance, np.isin(struck.instance, caster.movers)):
         placed = snapshot.placed[index]
         mesh, then = caster.solid(placed).mesh, placed.instance.at(later)

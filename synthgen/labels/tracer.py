@@ -59,6 +59,11 @@ def segment_ids(scene: Scene) -> list[int]:
     return [*ids, 0 if scene.lighting.backdrop else len(ids) + 1]
 
 
+def moving_ids(scene: Scene) -> list[int]:
+    """Of all that moves or changes shape."""
+    return sorted({n for n, item in zip(segment_ids(scene), scene.instances) if not item.is_static})
+
+
 def body_parts(placed: Sequence[Placed], instances: Array, faces: Array) -> Array:
     """The BodyPart, or 0, at each of these hits."""
     parts = np.zeros(instances.shape, np.uint8)
@@ -84,10 +89,10 @@ def grouped(instances: Array, wanted: Array) -> Iterator[tuple[int, Array]]:
 class Tracer:
     def __init__(self, scene: Scene) -> None:
         self.caster, self.ids = Caster(scene), np.array(segment_ids(scene), np.uint32)
-        self._is_video = scene.frame_rate is not None
+        self._scene = scene
 
     def trace(self, snapshot: Snapshot, camera: Camera) -> Trace:
-        view = Viewpoint(camera, snapshot.time, self._is_video and camera.readout_time > 0)
+        view = Viewpoint.of(self._scene, camera, snapshot.time)
         drawn, bundle = list(snapshot.placed), view.bundle
         if view.rolls:
             for index in self.caster.movers:

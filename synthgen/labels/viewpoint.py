@@ -9,9 +9,11 @@ from synthgen.geometry.transform import Transform, rotation, turned
 from synthgen.geometry.vectors import Array, norm, unit
 from synthgen.labels.bundle import Bundle
 from synthgen.scene.kinematics import velocities
+from synthgen.scene.scene import Scene
 from synthgen.sensors.camera import Camera
 from synthgen.sensors.lens import Lens
 
+_SKY_DEPTH = 1e6
 _ROUNDS = 4  # of finding the row that sees a moving point
 
 
@@ -19,7 +21,12 @@ _ROUNDS = 4  # of finding the row that sees a moving point
 class Viewpoint:
     camera: Camera
     time: float
-    rolls: bool  # Between stills nothing moves, so no shutter does.
+    rolls: bool
+
+    @staticmethod
+    def of(scene: Scene, camera: Camera, time: float) -> "Viewpoint":
+        """Between stills nothing moves, so no shutter rolls."""
+        return Viewpoint(camera, time, scene.frame_rate is not None and camera.readout_time > 0)
 
     @cached_property
     def camera_from_world(self) -> Transform:
@@ -44,6 +51,12 @@ class Viewpoint:
     def bundle(self) -> Bundle:
         directions, origins = self.rays
         return _bundle(self.camera.lens) if origins is None else Bundle(directions, origins)
+
+    def points(self, depth: Array) -> Array:
+        """(H, W, 3) in the world. The sky is put very far away."""
+        directions, origins = self.rays
+        seen = directions * np.minimum(depth, _SKY_DEPTH)[..., None]
+        return self.camera_from_world.inverse().apply(seen if origins is None else seen + origins)
 
     def captured(self, points: Array, speeds: Array | float = 0.0) -> tuple[Array, Array]:
         """(N, 3) world points that have these velocities, in the camera's frame at the instant
