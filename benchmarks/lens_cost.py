@@ -5,10 +5,8 @@ python benchmarks/lens_cost.py [--config driver] [--set KEY=YAML]...
 
 import argparse
 import os
-import tempfile
 import time
 from dataclasses import replace
-from pathlib import Path
 
 from synthgen.blender_scripts.film import QUALITIES
 from synthgen.blender_scripts.films import load_films
@@ -25,7 +23,7 @@ from synthgen.sensors.lens import Fisheye
 BARREL = (-0.3, 0.1, 0.001, 0.0005, 0.0)
 
 
-def cpu_seconds_a_frame(scene, quality, folder):
+def cpu_seconds_a_frame(scene, quality):
     """Over the whole shot, so that setting the lens up is paid for."""
     start, (camera,), seed = time.process_time(), scene.cameras, Seed(0)
     stage, labeller = Stage(scene), Labeller(scene)
@@ -57,16 +55,13 @@ def main():
     report = os.fdopen(os.dup(1), "w", buffering=1)
     os.dup2(2, 1)  # Blender prints a line for each render.
     costs = {}
-    with tempfile.TemporaryDirectory() as folder:
-        for name, lens in lenses.items():
-            refitted = replace(scene, cameras=(replace(camera, lens=lens),))
-            costs[name] = cpu_seconds_a_frame(
-                refitted, QUALITIES[config.render.quality], Path(folder)
-            )
-            print(
-                f"{name:22}{costs[name]:6.2f} CPU-s {costs[name] / costs['pinhole']:5.2f}x",
-                file=report,
-            )
+    for name, lens in lenses.items():
+        refitted = replace(scene, cameras=(replace(camera, lens=lens),))
+        costs[name] = cpu_seconds_a_frame(refitted, QUALITIES[config.render.quality])
+        print(
+            f"{name:22}{costs[name]:6.2f} CPU-s {costs[name] / costs['pinhole']:5.2f}x",
+            file=report,
+        )
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from synthgen.geometry.vectors import Array, lerp
+from synthgen.geometry.vectors import Array, lerp, norm
 from synthgen.people.skeleton import BONES, FINGERS, INDEX, SIDES
 
 
@@ -33,6 +33,7 @@ def _carrier(keypoint: str) -> str:
     if keypoint in FACE_KEYPOINTS:
         return "head"
     others = {
+        "shoulder": "clavicle",
         "ankle": "knee",
         "big_toe": "toes",
         "small_toe": "toes",
@@ -44,9 +45,10 @@ def _carrier(keypoint: str) -> str:
 
 KEYPOINT_BONES = np.array([INDEX[_carrier(name)] for name in KEYPOINTS])
 
-# COCO's labellers do not click quite on these joints' centres. Each moves by a share of its bone,
-# towards the other end, so that limbs keep their lengths. See docs/people.md for the measurement.
-_COCO_SHIFTS = (("shoulder", "elbow", -0.09), ("hip", "knee", 0.07), ("ankle", "knee", 0.04))
+# COCO's labellers do not click quite on these joints' centres. Each moves by a share of its bone:
+# towards the other end, or for a shoulder up the trunk. See docs/people.md for the measurement.
+_COCO_SHIFTS = (("hip", "knee", 0.07), ("ankle", "knee", 0.04))
+_SHOULDER_LIFT = 0.09
 
 
 def in_keypoint_order(points: Mapping[str, Array]) -> Array:
@@ -61,6 +63,8 @@ def as_coco_places_them(keypoints: Array) -> Array:
         for joint, other, share in _COCO_SHIFTS:
             start, end = (KEYPOINTS.index(f"{side}_{name}") for name in (joint, other))
             moved[start] = lerp(keypoints[start], keypoints[end], share)
+        shoulder, elbow = (KEYPOINTS.index(f"{side}_{name}") for name in ("shoulder", "elbow"))
+        moved[shoulder, 2] += _SHOULDER_LIFT * norm(keypoints[shoulder] - keypoints[elbow])
     return moved
 
 
