@@ -210,11 +210,8 @@ class Carriageway:
         """The whole area that is crossed, in a frame of its own."""
         kit, (first, last) = Kit(), np.array(crossing.ends)
         order = -1 if crossing.side_road else 1  # Over a side road, along and across change places.
-        over, wide = (
-            (first[::order][1], last[::order][1]),
-            around(first[::order][0], crossing.width),
-        )
-        along, across = (wide, over)[::order]
+        along, across = crossing.area
+        wide, over = crossing.area[::order]
         self._lay(kit, "asphalt", grid(steps(along, 0.5), steps(across, 0.2)), _PAINT - 1)
         is_zebra = crossing.kind == "zebra" or self._roads.crossings[0].width > 3.4
         rows = [wide] if is_zebra else [(wide[0], wide[0] + 0.15), (wide[1] - 0.15, wide[1])]

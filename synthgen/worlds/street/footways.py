@@ -71,6 +71,7 @@ class Footways:
         ][rng.integers(3 if plan.district == "downtown" else 4)]
         self._blotches = Waves.sample(rng, (5, 2.5))
         self._kits: dict[Category, Kit] = defaultdict(Kit)
+        self._overlays: list[tuple[Category, Span, Span]] = []  # along and across
 
     def pieces(self, verges: list[tuple[int, Span]], palette: Palette) -> Iterator[Piece]:
         parked = [park.side for park in self._plan.parks]
@@ -164,6 +165,7 @@ class Footways:
             bare = smoothstep(0.5, 1.8, self._blotches(2 * points))[..., None]
             tint = lerp(tint, _SOIL * 1.3, bare)
         self._lay(category, finish, points, height + _ABOVE, tint)
+        self._overlays.append((category, along, across))
 
     def _kerbside(self, verges: list[tuple[int, Span]]) -> None:
         """Verges, the pits of trees, and tactile paving."""
@@ -217,15 +219,33 @@ class Footways:
         along += 1.2 * np.sin(along / 1.5)
         behind = rng.choice([-0.06, -0.06, 0.3], count) * (1 + rng.exponential(2.5, count))
         kerbs = np.where(side > 0, *(self._roads.pavements[at].kerb for at in (1, -1)))
-        places = self._plan.line.to_world(along, kerbs + side * np.minimum(behind, 3.5))
+        across = kerbs + side * np.minimum(behind, 3.5)
+        places = self._plan.line.to_world(along, across)
         spokes = pointing(rng.uniform(0, 7, (count, 1)) + np.arange(4) * np.pi / 2)
         flat = places[:, None] + spokes * rng.uniform(0.015, 0.05, (count, 4, 1))
         ground = self._plan.ground(places)
         corners = np.dstack([flat, ground[:, None] + rng.uniform(0.011, 0.025, (count, 4))])
         tints = _DEAD_LEAVES[rng.integers(len(_DEAD_LEAVES), size=count)]
-        for category, which in ((Category.ROAD, ground == 0), (Category.SIDEWALK, ground > 0)):
+        classes = self._classes(along, across, ground)
+        # A crosswalk is a thing with a mesh of its own, so it is left swept.
+        for category in np.unique(classes[classes != Category.CROSSWALK]).tolist():
+            which = classes == category
             mesh = facets(corners[which], 1.0)
-            self._kits[category].add("plain", mesh, tints[which].repeat(4, axis=0))
+            self._kits[Category(category)].add("plain", mesh, tints[which].repeat(4, axis=0))
+
+    def _classes(self, along: Array, across: Array, ground: Array) -> Array:
+        """Of the ground at points near the main road's kerbs."""
+        roads = self._roads
+        bays = [
+            (Category.PARKING, bay.along, around(bay.across, bay.width)) for bay in roads.parking
+        ]
+        crosswalks = [(Category.CROSSWALK, *crossing.area) for crossing in roads.crossings]
+        classes = np.where(ground > 0, Category.SIDEWALK, Category.ROAD)
+        for category, (first, last), (right, left) in (*self._overlays, *bays, *crosswalks):
+            classes[(along > first) & (along < last) & (across > right) & (across < left)] = (
+                category
+            )
+        return classes
 
     def _park(self, park: Park) -> None:
         top = park.bank + TREAD * park.risers

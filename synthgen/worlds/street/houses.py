@@ -194,7 +194,7 @@ def _garden(
 ) -> list[Piece]:
     """Shrubs, perhaps a small tree, and a tall one behind the house."""
     beds = free_spans([(low - 1, high + 1) for low, high in ways], around(0, design.width - 2.4))
-    pieces = [nursery.plant(rng, "far", rng.uniform(-3, 3), design.depth - 1)]
+    pieces = [nursery.plant(rng, "park", rng.uniform(-3, 3), design.depth - 1)]
     for bed in beds:
         for _ in range(1 + int((bed[1] - bed[0]) / 2.5)):
             pieces.append(

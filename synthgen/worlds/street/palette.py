@@ -84,7 +84,7 @@ def _pictures(seed: Seed, dark: bool) -> dict[str, Material]:
     if not dark:
         return by_day
     return by_day | {
-        "lit_pane": Display(_LAMPLIGHT, signage.paint_rooms(seed.stream("rooms"), True), 0.016),
+        "lit_pane": Display(_LAMPLIGHT, signage.paint_rooms(seed.stream("rooms"), True), 0.026),
         "fascia": Display(texture=fascias, radiance=0.012),
         "lit_poster": Display(texture=posters, radiance=0.02),
         "lamp": Display((1.0, 0.85, 0.62), radiance=0.3),

@@ -75,6 +75,14 @@ class Crossing:
     def along(self) -> float:
         return (self.ends[0][0] + self.ends[1][0]) / 2
 
+    @property
+    def area(self) -> tuple[Span, Span]:
+        """Along and across."""
+        (first, right), (last, left), half = *self.ends, self.width / 2
+        if self.side_road:
+            return (first, last), (right - half, right + half)
+        return (first - half, first + half), (right, left)
+
 
 @dataclass(frozen=True)
 class StopLine:

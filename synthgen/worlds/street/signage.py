@@ -58,7 +58,7 @@ class Sheet:
 ROOMS = Sheet(32, (64, 64))
 FASCIAS = Sheet(len(_TRADES), (448, 64))
 POSTERS = Sheet(len(_OFFERS), (96, 128))
-SHELVES = Sheet(6, (256, 160))
+SHELVES = Sheet(12, (256, 160))
 SIGNS = Sheet(len(ROAD_SIGNS), (128, 128))
 
 
@@ -123,19 +123,49 @@ def paint_posters(rng: np.random.Generator) -> Texture:
 
 
 def paint_shelves(rng: np.random.Generator) -> Texture:
+    """The walls of shops: stocked with goods, hung with clothes, or behind a counter."""
+
     def draw(pen: ImageDraw.ImageDraw, index: int) -> None:
-        pen.rectangle((0, 0, *SHELVES.size), _dull(rng, 0.1))
-        pitch = (20, 28, 58)[index % 3]
-        for foot in range(154, 30 + pitch, -pitch):
-            pen.rectangle((0, foot - pitch, 256, foot - 0.6 * pitch), (70, 62, 55))
-            for left in range(0, 256, 8):
-                top = foot - rng.uniform(0.3, 0.85) * pitch
-                pen.rectangle((left, top, left + int(rng.integers(4, 9)), foot), _dull(rng, 0.5))
-            pen.line((0, foot, 256, foot), (200, 195, 185), 2)
-        for left in range(0, 256, 64):
-            pen.line((left, 24, left, 160), (60, 55, 50), 4)
+        pen.rectangle((0, 0, *SHELVES.size), _dull(rng, 0.25))
+        (_goods, _clothes, _counter)[index % 3](rng, pen)
 
     return SHELVES.drawn(draw)
+
+
+def _goods(rng: np.random.Generator, pen: ImageDraw.ImageDraw) -> None:
+    pitch = int(rng.integers(15, 26))
+    for foot in range(154, 30 + pitch, -pitch):
+        pen.rectangle((0, foot - pitch, 256, foot - 0.6 * pitch), (70, 62, 55))
+        for bay in range(0, 256, 16):
+            top, packet = foot - rng.uniform(0.3, 0.85) * pitch, _dull(rng, 0.8)
+            for left in range(bay, bay + 16, 4):
+                pen.rectangle((left, top, left + 2, foot), packet)
+        pen.line((0, foot, 256, foot), (200, 195, 185), 2)
+    for left in range(0, 256, 64):
+        pen.line((left, 24, left, 160), (60, 55, 50), 4)
+
+
+def _clothes(rng: np.random.Generator, pen: ImageDraw.ImageDraw) -> None:
+    for rail in (10, 96, 182):
+        top = int(rng.integers(55, 85))
+        pen.line((rail, 160, rail, top - 4, rail + 64, top - 4, rail + 64, 160), _BLACK, 1)
+        for left in range(rail + 4, rail + 58, 4):
+            pen.rounded_rectangle(
+                (left, top, left + 6, top + rng.uniform(38, 62)), 3, _dull(rng, 0.4)
+            )
+
+
+def _counter(rng: np.random.Generator, pen: ImageDraw.ImageDraw) -> None:
+    for left in range(14, 230, 60):
+        pen.rectangle(
+            (left, 44, left + rng.uniform(22, 44), rng.uniform(66, 88)), _dull(rng, 0.5), _BLACK, 2
+        )
+        pen.line((left + 50, 0, left + 50, 30), _BLACK, 1)
+        pen.ellipse((left + 45, 28, left + 55, 38), (255, 245, 215))
+    start = rng.uniform(0, 90)
+    pen.rectangle((start, 106, start + 160, 160), (84, 60, 42), (40, 32, 26), 3)
+    for left in rng.uniform(start, start + 150, 9):
+        pen.rectangle((left, rng.uniform(88, 102), left + 7, 106), _dull(rng, 0.4))
 
 
 def paint_road_signs() -> Texture:
@@ -175,5 +205,6 @@ def _write(
 
 
 def _dull(rng: np.random.Generator, colourful: float) -> tuple[int, ...]:
-    grey = rng.uniform(50, 225) * np.array([1, 0.95, 0.88])
-    return tuple(lerp(grey, rng.uniform(0, 255, 3), colourful * rng.random()).astype(int).tolist())
+    """A grey with some colour in it, mostly warm or cool."""
+    hue = rng.normal(0.15, 0.6) * np.array([1, 0.15, -1]) + rng.normal(0, 0.14, 3)
+    return tuple((rng.uniform(50, 215) * np.exp(colourful * hue)).clip(0, 240).astype(int).tolist())
