@@ -1,6 +1,5 @@
 """Whether time and memory stay level as a job grows.
 
-python benchmarks/scale.py export WORK_FOLDER --frames 20000 200000
 python benchmarks/scale.py shots WORK_FOLDER --shots 1000 [--config tiny]
 python benchmarks/scale.py resume WORK_FOLDER --frames 200000 1000000
 python benchmarks/scale.py ray WORK_FOLDER --config driver --shots 40
@@ -8,11 +7,8 @@ python benchmarks/scale.py gpu WORK_FOLDER --config driver --workers 1 2 4 8 16
 """
 
 import argparse
-import json
 import os
 import shutil
-import subprocess
-import sys
 import time
 from contextlib import closing, suppress
 from pathlib import Path
@@ -22,45 +18,12 @@ import psutil
 from faults import BOXES, contents, finish, run, started, wait_for, workers_of
 
 from synthgen.config.load import load_config
-from synthgen.dataset.layout import HEADER_FILE, SHOT_FILE, VIEWS_FILE, StoredDataset
+from synthgen.dataset.layout import SHOT_FILE, StoredDataset
 from synthgen.farm.inputs import prepare
 from synthgen.farm.job import Job, RenderShot
 from synthgen.farm.machine import cores
 from synthgen.farm.process import Worker
 from synthgen.farm.run import render
-
-FRAMES_PER_SHOT = 200
-
-
-def repeated(source, root, frames):
-    """A dataset of any length whose shots all repeat one that was really rendered."""
-    dataset, shot = StoredDataset(root), source.shot(0)
-    root.mkdir()
-    shutil.copy(source.root / HEADER_FILE, root)
-    view = next(shot.views())
-    lines = "".join(json.dumps(view | {"frame": n}) + "\n" for n in range(FRAMES_PER_SHOT))
-    for index in range(frames // FRAMES_PER_SHOT):
-        folder = shutil.copytree(shot.folder, dataset.shot(index).folder)
-        (folder / VIEWS_FILE).write_text(lines)
-        (folder / SHOT_FILE).write_text(json.dumps(shot.description() | {"shot": index}))
-    return dataset
-
-
-def export(work, sizes):
-    source = render(
-        load_config("driver", ["shots=1", "frames=1", "render.quality=draft"]), work / "source"
-    )
-    for frames in sizes:
-        root = repeated(source, work / str(frames), frames).root
-        start = time.perf_counter()
-        command = subprocess.Popen(
-            [sys.executable, "-m", "synthgen", "export", "coco", root, root / "coco"]
-        )
-        _, status, usage = os.wait4(command.pid, 0)
-        seconds = time.perf_counter() - start
-        assert status == 0
-        print(f"{frames} frames: {seconds:.1f} s, {usage.ru_maxrss / 1e3:.0f} MB")
-        shutil.rmtree(root)
 
 
 def shots(work, config, count):
@@ -141,17 +104,16 @@ def gpu(work, config, counts):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("what", choices=["export", "shots", "resume", "ray", "gpu"])
+    parser.add_argument("what", choices=["shots", "resume", "ray", "gpu"])
     parser.add_argument("work", type=Path)
     parser.add_argument("--config", default=BOXES[1])
-    parser.add_argument("--frames", type=int, nargs="+", default=[20_000, 200_000])
+    parser.add_argument("--frames", type=int, nargs="+", default=[200_000])
     parser.add_argument("--shots", type=int, default=1000)
     parser.add_argument("--workers", type=int, nargs="+", default=[1, 2, 4, 8, 16])
     args = parser.parse_args()
     work = args.work.absolute()
     work.mkdir(parents=True)
     {
-        "export": lambda: export(work, args.frames),
         "shots": lambda: shots(work, args.config, args.shots),
         "resume": lambda: resume(work, args.config, args.frames),
         "ray": lambda: ray(work, args.config, args.shots),

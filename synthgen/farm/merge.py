@@ -1,6 +1,5 @@
 """Joins the folders that shards were rendered into. They are only read."""
 
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,6 +7,7 @@ from tqdm import tqdm
 
 from synthgen.dataset.header import open_dataset, require_same_recipe
 from synthgen.dataset.layout import StoredDataset, StoredShot
+from synthgen.dataset.writer import publish
 from synthgen.errors import SynthgenError
 from synthgen.export.files import link
 from synthgen.farm import workspace
@@ -51,10 +51,4 @@ def _adopt(source: StoredShot, draft: Path, target: StoredShot) -> None:
             copy.mkdir()
         else:
             link(path, copy)
-    target.folder.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        draft.rename(target.folder)
-    except OSError:
-        if not target.folder.exists():
-            raise
-        shutil.rmtree(draft)  # A run has finished it meanwhile.
+    publish(draft, target)
