@@ -60,7 +60,7 @@ def figure(number, is_grown_up):
 class Thrifty(Supplies):
     figures = 16
 
-    def person(self, job, number=0, season=None, age=None):  # noqa: ARG002
+    def person(self, job, number=0, season=None, age=None):
         return figure(0, True) if age else figure(self.identity(number) % self.figures, False)
 
 

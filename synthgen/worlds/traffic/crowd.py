@@ -28,6 +28,7 @@ class Party:
     members: tuple[int, ...]
     pace: float
     has_child: bool = False
+    performs: bool = False  # one of the user's motions
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,21 +46,24 @@ class Walker:
 
 
 def form_parties(
-    rng: np.random.Generator, ages: Sequence[float], paces: Sequence[float]
+    rng: np.random.Generator, ages: Sequence[float], paces: Sequence[float], performing: float = 0.0
 ) -> list[Party]:
-    """Each child joins an adult's group while there is one with room."""
-    adults = [number for number, age in enumerate(ages) if age >= ON_OWN_AGE]
+    """A share are `performing`, alone. A child joins an adult's group while one has room."""
+    is_soloist = rng.random(len(ages)) < performing
+    soloists = [Party((n,), paces[n], performs=True) for n in np.flatnonzero(is_soloist).tolist()]
+    others = np.flatnonzero(~is_soloist).tolist()
+    adults = [number for number in others if ages[number] >= ON_OWN_AGE]
     groups: list[list[int]] = []
     while adults:
         size = 1 + rng.choice(len(_GROUP_ODDS), p=_GROUP_ODDS)
         groups.append(adults[:size])
         adults = adults[size:]
-    for child in (number for number, age in enumerate(ages) if age < ON_OWN_AGE):
+    for child in (number for number in others if ages[number] < ON_OWN_AGE):
         if open_to := [group for group in groups if len(group) < len(_FORMATION)]:
             open_to[rng.integers(len(open_to))].append(child)
         else:
             groups.append([child])
-    return [
+    return soloists + [
         Party(
             tuple(group),
             min(paces[number] for number in group),
@@ -78,7 +82,7 @@ class Crowd:
     rejected: int = 0
 
     def place(self, rng: np.random.Generator, party: Party, odds: Mapping[str, float]) -> None:
-        wish = pick(rng, odds)
+        wish = "perform" if party.performs else pick(rng, odds)
         if party.has_child and wish in ("run", "sit"):
             wish = "walk"
         for activity in (

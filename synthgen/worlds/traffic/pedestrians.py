@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import cycle
 
 import numpy as np
@@ -20,7 +19,7 @@ from synthgen.worlds.on_foot import OnFoot, on_foot
 from synthgen.worlds.traffic.life import LEAD_IN, Life
 from synthgen.worlds.traffic.parking import Site
 
-_OWN_SPACE = 0.7
+_OWN_SPACE, _REACH = 0.7, 25.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,10 +34,13 @@ class Pedestrian:
         """`lives` is the one of a video, or one for each still."""
         scripts = [_script(life, self.number, self.hands) for life in lives]
         script = scripts[0] if supplies.frame_rate else [Moment(each, 0.0) for each in scripts]
-        end = supplies.key_times[-1] if supplies.frame_rate else 0.0
-        is_bound = self.is_wearer or any(life.walkers[self.number].crosses_to for life in lives)
-        room = None if is_bound else partial(_own_room, site, lives, self.number, end)
-        return on_foot(supplies, self.figure, self.seed, script, site.plan.ground, room)
+        if lives[0].walkers[self.number].activity != "perform":
+            return on_foot(supplies, self.figure, self.seed, script, site.plan.ground, None)
+        # The share of performers was drawn with their places.
+        people = supplies.config.people.model_copy(update={"motions_share": 1.0})
+        certain = replace(supplies, config=supplies.config.model_copy(update={"people": people}))
+        room = _Room(site, lives, self.number, bool(supplies.frame_rate))
+        return on_foot(certain, self.figure, self.seed, script, site.plan.ground, room)
 
     def instances(self, acted: OnFoot, lives: Sequence[Life]) -> list[Instance]:
         """The person, and what they hold."""
@@ -64,13 +66,22 @@ def _script(life: Life, number: int, hands: Hands) -> Script:
     return Script(points[0], walker.heading - np.pi / 2, (step,), hands, -LEAD_IN)
 
 
-def _own_room(site: Site, lives: Sequence[Life], number: int, end: float, points: Array) -> Array:
-    """Where a user's motion may take someone: on the pavement, nearer their way than any other."""
-    is_free = site.plan.roads.behind_kerb(*site.plan.line.to_street(points)) > 0.4
-    is_free &= site.outlines.query(points)[0] > 0.4
-    # Each still is asked about on its own, and the one meant is that with this person nearest.
-    shown = [life.points[(life.times > -0.1) & (life.times < end + 0.1)] for life in lives]
-    ways = min(shown, key=lambda each: float(norm(each[0, number] - points).min()))
-    own = KDTree(ways[:, number]).query(points)[0]
-    others = KDTree(np.delete(ways, number, axis=1).reshape(-1, 2)).query(points)[0]
-    return is_free & (own + _OWN_SPACE < others)
+class _Room:
+    """Where a user's motion may take someone: the pavement that is nearer them than others."""
+
+    def __init__(self, site: Site, lives: Sequence[Life], number: int, is_video: bool) -> None:
+        shown = [
+            life.points[(life.times > -0.1) & (is_video | (life.times < 0.1))] for life in lives
+        ]
+        self._site, self._places = site, np.array([ways[0, number] for ways in shown])
+        self._others = [KDTree(np.delete(ways, number, axis=1).reshape(-1, 2)) for ways in shown]
+
+    def __call__(self, points: Array) -> Array:
+        site, away = self._site, norm(points - self._places[:, None])
+        # Each still is asked about on its own, and its place is among the points.
+        still = away.min(axis=1).argmin()
+        return (
+            (site.plan.roads.behind_kerb(*site.plan.line.to_street(points)) > 0.4)
+            & (site.obstacles.near(self._places[still], _REACH + 1).clearance(points) > 0.4)
+            & (away[still] + _OWN_SPACE < self._others[still].query(points)[0].clip(0, _REACH))
+        )

@@ -39,6 +39,7 @@ class _People:
     walkers: list[Figure]
     riders: list[Figure]
     wearer: Figure | None
+    performing: float  # the share of the walkers who play the user's motions
 
 
 def populate(
@@ -104,13 +105,16 @@ def _people(
 ) -> _People:
     walkers = count(seed.stream("people"), options.people)
     riders = count(seed.stream("cyclists"), options.cyclists)
-    age = None if supplies.config.people.age[0] >= ON_OWN_AGE else _GROWN_UP
+    people = supplies.config.people
+    age = None if people.age[0] >= ON_OWN_AGE else _GROWN_UP
     figures = [
         supplies.person("pedestrian", number, season, age if number >= walkers else None)
         for number in range(walkers + riders + has_wearer)
     ]
     wearer = figures.pop() if has_wearer else None
-    return _People(figures[:walkers], figures[walkers:], wearer)
+    return _People(
+        figures[:walkers], figures[walkers:], wearer, people.motions_share * bool(people.motions)
+    )
 
 
 def _age(figure: Figure) -> float:
@@ -129,10 +133,11 @@ def _cast(
 ) -> Cast:
     site, vehicles = sample_fleet(seed, options, plan, props, focus)
     paces = [walking_speed(f, seed.child("walker", n)) for n, f in enumerate(people.walkers)]
+    ages = [_age(figure) for figure in people.walkers]
     pace = walking_speed(people.wearer, seed.child("wearer")) if people.wearer else 0.0
     return Cast(
         site,
-        form_parties(seed.stream("parties"), [_age(each) for each in people.walkers], paces),
+        form_parties(seed.stream("parties"), ages, paces, people.performing),
         vehicles,
         [
             sample_bicycle(seed.stream("bicycle", number), saddle_distance(figure))
