@@ -42,12 +42,18 @@ def kerbs(points):
     return 0.14 * ((points[:, 1] + 0.2 * points[:, 0] - 1.7) % 5 < 2.2)
 
 
-GROUNDS = {"flat": do.flat, "rough": rough, "kerbs": kerbs}
+def stairs(points):
+    """Five steps up to a landing, and five down."""
+    return 0.16 * np.clip(np.floor((2.7 - np.abs(points[:, 1] - 3.6)) / 0.32), 0, 5)
+
+
+GROUNDS = {"flat": do.flat, "rough": rough, "kerbs": kerbs, "stairs": stairs}
 _CORNERS = [(0, 3), (2.5, 4.5), (3, 8)]
 # Each script, and how many seconds of it are watched.
 TRAVELS = {
     "walk": ((do.Walk(_CORNERS), do.Stand()), 9),
     "stroll": ((do.Walk(_CORNERS, 0.55),), 6),
+    "steps": ((do.Walk([(0, 7)], 0.7),), 10),
     "run": ((do.Walk([(0, 7), (4, 13)], 3.2),), 6),
     "turn": ((do.Stand(0.5), do.Turn(3), do.Stand(1), do.Walk([(0, 2)]), do.Turn(-1.5)), 9),
 }
@@ -129,7 +135,8 @@ def main():
     parser.add_argument("--people", type=int, default=4)
     parser.add_argument("--motions", type=Path, nargs="*", default=[])
     options = parser.parse_args()
-    cases = [(scripted, name, ground) for name in TRAVELS for ground in GROUNDS]
+    cases = [(scripted, name, ground) for name in TRAVELS for ground in ("flat", "rough", "kerbs")]
+    cases += [(scripted, "steps", "stairs")]
     cases += [(scripted, name, ground) for name in POSTURES for ground in ("flat", "rough")]
     files = motion_files(tuple(options.motions))
     cases += [(recorded, file, ground) for file in files for ground in ("flat", "rough")]

@@ -38,6 +38,7 @@ def gap_to(figure, vertices, part, point):
         ("adult", "walk", "kerbs"),
         ("child", "walk", "rough"),
         ("heavy", "stroll", "kerbs"),
+        ("adult", "steps", "stairs"),
         ("adult", "run", "rough"),
         ("heavy", "turn", "rough"),
         ("adult", "kneel", "rough"),

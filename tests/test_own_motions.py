@@ -38,7 +38,7 @@ def original(action="walk"):
     return Actor(person("adult"), SEED, script).act(np.arange(2 * RATE + 30) / RATE)
 
 
-def bvh(rig="mixamo", axes=Y_UP, scale=100, order="ZXY", a_pose=False, action="walk", travel=1):
+def bvh(rig="mixamo", axes=Y_UP, scale=100, order="ZXY", a_pose=False, action="walk", treadmill=0):
     """As text. Its first frame is the rest pose, as in many real files."""
     skeleton, names = person("adult").skeleton, RIGS[rig]
     stance = t_pose(skeleton)
@@ -46,7 +46,8 @@ def bvh(rig="mixamo", axes=Y_UP, scale=100, order="ZXY", a_pose=False, action="w
     frames = [rest, *map(skeleton.joints, original(action).poses.each())]
     turns = np.array([axes @ f.orientations @ rest.orientations.swapaxes(1, 2) for f in frames])
     turns = turns @ axes.T
-    columns = [scale * np.array([f.positions[0] * [1, travel, 1] for f in frames]) @ axes.T]
+    belt = np.outer(np.arange(len(frames)) / RATE, [0, treadmill, 0])
+    columns = [scale * (np.array([f.positions[0] for f in frames]) - belt) @ axes.T]
 
     def parent_of(joint):
         parent = PARENT_OF[joint]
@@ -92,7 +93,7 @@ def assert_is_the_walk(file):
         {},
         {"rig": "unreal", "axes": Z_UP, "scale": 1, "order": "XYZ", "a_pose": True},
         {"rig": "cmu_mb", "scale": 17.7, "order": "ZYX"},
-        {"rig": "vroid", "axes": np.diag([-1, 1, -1]) @ Y_UP, "order": "YXZ", "travel": 0},
+        {"rig": "vroid", "axes": np.diag([-1, 1, -1]) @ Y_UP, "order": "YXZ", "treadmill": 1.3},
     ],
 )
 def test_a_walk_survives_any_names_units_axes_and_rest_pose(tmp_path, dialect):

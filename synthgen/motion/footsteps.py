@@ -11,6 +11,7 @@ from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from synthgen.geometry.curves import raised
 from synthgen.geometry.vectors import Array, X, lerp, norm, smoothstep
+from synthgen.motion.footing import footing
 from synthgen.motion.physique import SIGNS, Physique
 from synthgen.motion.posture import facing, mix
 from synthgen.motion.route import RATE, Route
@@ -22,8 +23,6 @@ _SPEEDS = (0, 0.5, 1.0, 1.37, 1.9, 2.3, 3.5, 6)
 _STEP_SECONDS = (0.5, 0.68, 0.59, 0.52, 0.435, 0.375, 0.35, 0.28)
 _SHARE_DOWN = (0.64, 0.66, 0.62, 0.6, 0.565, 0.37, 0.29, 0.21)
 _LEAD = (0.5, 0.52, 0.48, 0.455, 0.43, 0.27, 0.21, 0.16)  # steps until the hips pass over the foot
-_ROOM = 0.035  # kept between a foot and a step's edge
-_SHIFTS = np.array([0, -1, 1, -2, 2, -3, 3, -4, 4, -5, 5]) * 0.04  # tried, to find that room
 
 
 def running(physique: Physique, speed: Array) -> Array:
@@ -50,7 +49,7 @@ class Footsteps:
 
 def plan_footsteps(physique: Physique, style: Style, route: Route, ground: Ground) -> Footsteps:
     places, headings = _wanted_places(physique, style, route)
-    side, lift, land, sample = _timing(physique, style, route, places, headings)
+    side, lift, land, sample = _timing(physique, style, route, ground, places, headings)
     feet, soles = footing(physique, ground, places[sample, side], headings[sample, side])
     run = running(physique, route.at(land, route.speeds))
     return Footsteps(side, lift, land, run, feet, soles)
@@ -68,11 +67,14 @@ def _wanted_places(physique: Physique, style: Style, route: Route) -> tuple[Arra
 
 
 def _timing(
-    physique: Physique, style: Style, route: Route, places: Array, headings: Array
+    physique: Physique, style: Style, route: Route, ground: Ground, places: Array, headings: Array
 ) -> tuple[Array, ...]:
     """Each step's side, lift and landing, and the sample of the route that gives its place."""
     pace, last = route.speeds / physique.size**0.5, len(route.times) - 1
     period = np.interp(pace, _SPEEDS, _STEP_SECONDS) * physique.size**0.5 / style.cadence
+    # On stairs and steep ground the steps are shorter.
+    climbing = np.abs(gaussian_filter1d(np.gradient(ground(route.points), 1 / RATE), 0.3 * RATE))
+    period /= 1 + np.clip(climbing / np.maximum(route.speeds, 0.3) - 0.15, 0, 0.45)
     swing = 2 * period * (1 - np.interp(pace, _SPEEDS, _SHARE_DOWN))
     over = np.arange(last + 1) + RATE * period * np.interp(pace, _SPEEDS, _LEAD)
     over = np.minimum(over.round().astype(int), last)
@@ -115,28 +117,6 @@ def _leading_side(route: Route, now: int, style: Style) -> int:
     """The foot on the side that the person turns or moves towards."""
     rightwards = route.velocities[now] @ facing(route.headings[now], X)[:2] - route.turn_rates[now]
     return int(rightwards > 0) if abs(rightwards) > 0.1 else style.side
-
-
-def footing(
-    physique: Physique, ground: Ground, points: Array, headings: Array
-) -> tuple[Array, Array]:
-    """`feet` and `soles` for feet set down at about (S, 2) points, clear of any step's edge."""
-    along = np.linspace(physique.heel[1] - _ROOM, physique.sole[:, 1].max() + _ROOM, 6)
-    outline = np.array([(x, y) for y in along for x in np.array([-0.055, 0.055]) * physique.size])
-    tried = points[:, None] + _SHIFTS[:, None] * ahead(headings)[:, None]
-    under = tried[:, :, None] + facing(headings[:, None, None], raised(outline, 0))[..., :2]
-    heights = ground(under.reshape(-1, 2)).reshape(under.shape[:-1])
-    plane = np.column_stack([outline, np.ones(len(outline))])
-    slopes = np.clip(heights @ np.linalg.pinv(plane).T, -0.45, 0.45)[..., :2]
-    proud = heights - slopes @ outline.T
-    best = np.arange(len(points)), (np.ptp(proud, axis=-1) + 0.08 * np.abs(_SHIFTS)).argmin(axis=1)
-    soles = np.column_stack([headings, np.arctan(slopes[best][:, ::-1] * [1, -1])])
-    # The highest bumps press into a sole a little.
-    level = np.maximum(proud[best].mean(axis=1), proud[best].max(axis=1) - 0.005)
-    normal = np.column_stack([-slopes[best], np.ones(len(points))])
-    return raised(tried[best], level) + physique.ankle_height * facing(
-        headings, normal / norm(normal)[:, None]
-    ), soles
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,7 +18,7 @@ from synthgen.motion.style import Style
 
 _RATE = 100  # samples a second, between which postures are interpolated
 _CONTEXT = 1.1  # seconds either side that smoothing draws on
-_STRAIGHT = 0.9975, 0.982  # of a walker's leg and a runner's: knees bent by 8 and 22 degrees
+_STRAIGHT = 0.9975, 0.982  # of a leg's length: knees bent by 8 and 22 degrees
 _FALL = 5.0  # m/s²: the hardest that the pelvis is caught at the bottom of its bob
 
 
@@ -111,7 +111,10 @@ class Gait:
         give = 0.03 * self.style.stoop + 0.018 * (1 + np.cos(2 * np.pi * (rhythm.phase - 0.1)))
         crouch = lerp(give * rhythm.vigour**2, bounce, rhythm.run)
         wanted = posture.floor + physique.standing_height - physique.leg * crouch
-        allowed = highest_pelvis(physique, posture, lerp(*_STRAIGHT, rhythm.run[:, None]))
+        # Runners, and walkers with one foot on a higher step, never quite straighten a leg.
+        uneven = _smooth(smoothstep(0.08, 0.16, np.abs(np.diff(posture.feet[..., 2]))), 0.08)
+        soft = np.maximum(rhythm.run[:, None], uneven)
+        allowed = highest_pelvis(physique, posture, lerp(*_STRAIGHT, soft))
         allowed += airborne**2 * lerp(0.1, 0.4, rhythm.run)[:, None]
         highest = np.minimum(wanted, allowed.min(axis=1)) - posture.floor
         seconds = np.arange(-0.3 * _RATE, 0.3 * _RATE + 1) / _RATE

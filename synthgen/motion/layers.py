@@ -13,15 +13,21 @@ from synthgen.motion.posture import Posture, facing, mix, with_hands_of
 
 Moving: TypeAlias = Callable[[Array], Posture]  # from (T,) times
 
-_OVERLAP = 0.3  # of its interval: how early a layer starts on the trunk, so that nothing halts
+
+@dataclass(frozen=True, eq=False)
+class Key:
+    """A posture, and how it is moved into."""
+
+    seconds: float
+    posture: Moving
+    clear: Array = field(default_factory=lambda: Z)  # the way that a moved foot or hand arcs
+    overlap: float = 0.3  # of `seconds`: how early the trunk starts, so that nothing halts
 
 
 @dataclass(frozen=True, eq=False)
 class Layer:
     start: float
-    end: float
-    posture: Moving
-    clear: Array = field(default_factory=lambda: Z)  # the way that a moved foot or hand arcs
+    key: Key
 
 
 def held(posture: Posture) -> Moving:
@@ -29,20 +35,17 @@ def held(posture: Posture) -> Moving:
 
 
 def play(first: Moving, layers: Sequence[Layer], times: Array) -> Posture:
-    for layer in layers:
-        if layer.end <= times.min():
-            first = layer.posture
-    posture = first(times)
-    for layer in layers:
-        if layer.end > times.min():
-            share = (times - layer.start) / (layer.end - layer.start)
-            if share.max() > -_OVERLAP:
-                posture = _blend(posture, layer.posture(times), share, layer.clear)
+    """Layers come in order. The last that is complete throughout hides all before it."""
+    shares = [((times - layer.start) / layer.key.seconds, layer.key) for layer in layers]
+    posture = [first, *(key.posture for share, key in shares if share.min() >= 1)][-1](times)
+    for share, key in shares:
+        if share.min() < 1 and share.max() > -key.overlap:
+            posture = _blend(posture, key.posture(times), share, key)
     return posture
 
 
-def _blend(old: Posture, new: Posture, share: Array, clear: Array) -> Posture:
-    body = smoothstep(-_OVERLAP, 1, share)
+def _blend(old: Posture, new: Posture, share: Array, key: Key) -> Posture:
+    body, clear = smoothstep(-key.overlap, 1, share), key.clear
     mixed = Posture(*(mix(a, b, body) for a, b in zip(old, new)))
     limbs = np.repeat(np.clip(share, 0, 1)[:, None], 2, axis=1)
     eased, travel = smoothstep(0, 1, limbs), smoothstep(0.12, 0.88, limbs)

@@ -6,9 +6,9 @@ import numpy as np
 from scipy.ndimage import (
     distance_transform_edt,
     find_objects,
-    label,
     gaussian_filter1d,
     grey_opening,
+    label,
     maximum_filter1d,
     minimum_filter1d,
 )
@@ -16,7 +16,7 @@ from scipy.ndimage import (
 from synthgen.geometry.curves import raised
 from synthgen.geometry.transform import rotation, turned
 from synthgen.geometry.vectors import Array, X, Z, norm, smoothstep
-from synthgen.motion.footsteps import footing
+from synthgen.motion.footing import footing
 from synthgen.motion.physique import Physique
 from synthgen.motion.posture import sole_turn
 from synthgen.motion.recording import RATE

@@ -111,7 +111,7 @@ def perform(
 
 
 def _halting(at: Array, limit: int, down: Array) -> tuple[Array, Array]:
-    """Samples that ease to a stop at one shortly before `limit`, with as many feet down as can be."""
+    """Samples that ease to a stop shortly before `limit`, with as many feet down as can be."""
     near = np.arange(limit - RATE, limit)
     stop, braking = near[np.argmax(down[near].sum(axis=1) + near / limit)], RATE / 3
     into = np.clip(at - (stop - braking), 0, 2 * braking)

@@ -6,6 +6,7 @@ planted foot lies.
 """
 
 from collections.abc import Mapping
+from itertools import pairwise
 
 import numpy as np
 
@@ -85,7 +86,7 @@ class _Body:
 
     def _hinged(self, joints: list[str], forward: Array, sign: int) -> dict[str, Array]:
         """An elbow bends forwards (`sign` 1) and a knee backwards."""
-        upper, lower = (unit(self.at[a] - self.at[b]) for a, b in zip(joints, joints[1:]))
+        upper, lower = (unit(self.at[a] - self.at[b]) for a, b in pairwise(joints))
         bent, turn = sign * np.cross(upper, lower), self._turns[joints[0]]
         at_rest = unit(np.cross(forward, self.rest[joints[0]] - self.rest[joints[1]]))
         seen = (turned(transposed(turn), bent) * dot(bent, bent)[:, None]).mean(axis=0)

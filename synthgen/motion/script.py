@@ -65,8 +65,8 @@ class Walk:
 class Follow:
     """Is at (N, 2) points at (N,) rising times of the shot, and stands where they repeat.
 
-    It starts from where the person is. People face the way they go, unless there are (N,) `headings`. They plan their steps ahead,
-    so the points should run on for 3 seconds after the shot's end.
+    The first is where the person is. People face the way they go, unless there are (N,)
+    `headings`. They plan their steps ahead, so the points should outlast the shot by 3 s.
     """
 
     times: ArrayLike

@@ -6,7 +6,7 @@ import numpy as np
 
 from synthgen.geometry.curves import raised
 from synthgen.geometry.vectors import Array, Z, norm, unit
-from synthgen.motion.footsteps import footing
+from synthgen.motion.footing import footing
 from synthgen.motion.physique import Physique
 from synthgen.motion.posture import Posture, blank, facing
 from synthgen.motion.resting import hull_of

@@ -72,12 +72,12 @@ SQUAT = Stance(
     feet=(Foot(splay=20), Foot(splay=20)),
 )  # fmt: skip
 TIPTOE = Stance(
-    1.0, (0, -0.06, 0.45), (0, 12, 0), (24, 0, 0), (-14, 0, 0), both((30, 16, 40, 60, 55, 10, 35)),
-    feet=(Foot(rock=-36, splay=17), Foot(rock=-42, splay=17)), grips=_on_knees((0, -0.03, 0.085)),
+    1.0, (0, -0.06, 0.45), (0, 12, 0), (24, 0, 0), (-14, 0, 0), both((48, 12, 45, 60, 45, 25, 35)),
+    feet=(Foot(rock=-36, splay=17), Foot(rock=-42, splay=17)), grips=_on_knees((0, 0.2, 0.03)),
 )  # fmt: skip
 LUNGE = Stance(
-    0.65, (-0.02, -0.16, 0.9), (0, 18, 0), (12, 0, 0), (-8, 0, 0), both((22, 12, 15, 30, 30, 0, 30)),
-    feet=(Foot(), replace(_KNEELING, rock=-40)),
+    0.65, (-0.02, -0.16, 0.9), (0, 18, 0), (12, 0, 0), (-8, 0, 0),
+    both((22, 12, 15, 30, 30, 0, 30)), feet=(Foot(), replace(_KNEELING, rock=-40)),
 )  # fmt: skip
 KNEEL = Stance(
     0.7, (0, -0.3, 0.54), (0, 12, 0), (20, 0, 0), (-12, 0, 0),

@@ -1,7 +1,7 @@
 """Lays a script out in time: a route for the travelling, and layers for what is done in place."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cache, partial
 from itertools import groupby
 from typing import TypeVar
@@ -14,7 +14,7 @@ from synthgen.motion import stances
 from synthgen.motion.climbing import ascent, away_from
 from synthgen.motion.gait import Gait
 from synthgen.motion.handwork import idling, picking
-from synthgen.motion.layers import Layer, Moving, held
+from synthgen.motion.layers import Key, Layer, Moving, held
 from synthgen.motion.physique import Physique
 from synthgen.motion.posture import Posture, facing
 from synthgen.motion.route import Itinerary
@@ -43,15 +43,6 @@ T = TypeVar("T")
 
 _SETTLING = 1.2  # seconds, for the closing steps of a walk
 _RUNG_SECONDS = 0.75
-
-
-@dataclass(frozen=True, eq=False)
-class Key:
-    """A posture on the way into or out of a step."""
-
-    seconds: float
-    posture: Moving
-    clear: Array = field(default_factory=lambda: Z)
 
 
 def _kind(step: Step) -> object:
@@ -147,7 +138,7 @@ class Timeline:
         way = self._way
         self.actions.append((way.time, action, action != "pick"))
         for key in keys:
-            self.layers.append(Layer(way.time, way.time + key.seconds, key.posture, key.clear))
+            self.layers.append(Layer(way.time, key))
             way.wait(key.seconds)
 
     def _go_back(self, path: list[Key], keep: int, step: InPlace | None) -> None:
@@ -189,7 +180,8 @@ class Timeline:
 
     def _stances(self, spot: Spot, step: Crouch | Sit | Lie | Fall) -> tuple[Stance, ...]:
         if isinstance(step, Crouch):
-            return stances.CROUCHES[step.style or self._any(list(stances.CROUCHES))]
+            style = self._any(list(stances.CROUCHES))
+            return stances.CROUCHES[step.style or style]
         if isinstance(step, Sit):
             if step.seat_height:
                 return stances.RISING, spot.seated(step.seat_height)
@@ -205,7 +197,7 @@ class Timeline:
     def _climbing(self, spot: Spot, step: Climb) -> list[Key]:
         seconds, clear = _RUNG_SECONDS / self._style.haste, away_from(step.ladder)
         postures = ascent(spot, step)
-        keys = [Key(seconds, partial(self._alive, held(p)), clear) for p in postures]
+        keys = [Key(seconds, partial(self._alive, held(p)), clear, overlap=0) for p in postures]
         if step.picking:
             aside = [0.45 if self._style.side else -0.45, 0.45, 0.75]
             target = postures[-1].pelvis[0] + self._physique.size * facing(spot.heading, aside)
