@@ -1,6 +1,7 @@
-"""Audits drivers' poses by other means than the code that made them.
+"""Audits the poses of a cabin's occupants by other means than the code that made them.
 
     python benchmarks/pose_audit.py --shots 100 --frames 20
+    python benchmarks/pose_audit.py --config cabin_full --shots 20
 
 The poser casts rays from the bones of the clothed figure. This takes the bare body instead, and
 finds what lies inside it by winding numbers. Angles are read back with SciPy.
@@ -17,7 +18,6 @@ from scipy.spatial.transform import Rotation
 from synthgen.config.load import load_config
 from synthgen.farm.plan import plan_shot
 from synthgen.farm.shots import supplies_for
-from synthgen.geometry.mesh import join
 from synthgen.people.anatomy import PART_OF_BONE, BodyPart
 from synthgen.people.body import build_body
 from synthgen.people.figure import Skinned
@@ -25,7 +25,9 @@ from synthgen.people.skeleton import INDEX, SIDES
 from synthgen.people.traits import sample_traits
 from synthgen.scene.taxonomy import Category
 from synthgen.seeds import Seed
-from synthgen.worlds.cabin.fitting import fit_driver
+from synthgen.surfaces.materials import triangles
+from synthgen.worlds.cabin.build import direct
+from synthgen.worlds.cabin.staging import stage
 
 SAMPLES_PER_SQUARE_METRE = 20_000
 NOTICED = 0.004  # shallower contact is not followed up
@@ -39,15 +41,20 @@ def winding_numbers(points, triangles):
     return np.arctan2((a * np.cross(b, c)).sum(-1), below).sum(axis=1) / (2 * np.pi)
 
 
-def deepest_inside(points, mesh, whole):
-    """How far under `mesh` the deepest of the points lies that is inside the closed `whole`."""
+def deepest_inside(points, mesh):
+    """How far under the surface the deepest of the points lies that `mesh` itself encloses.
+
+    The mesh may have small holes, as a torso has for its limbs. Lying behind the nearest face
+    proves nothing there, and neither does lying inside some other part of the body.
+    """
     normals, centres = mesh.face_normals(), mesh.vertices[mesh.faces].mean(axis=1)
     normals /= np.linalg.norm(normals, axis=1, keepdims=True)
     distance, face = cKDTree(centres).query(points, distance_upper_bound=0.08)
     points, face = points[distance < np.inf], face[distance < np.inf]
     depth = ((centres[face] - points) * normals[face]).sum(axis=1)
-    suspects = np.argsort(-depth)[: min((depth > NOTICED).sum(), 24)]
-    inside = winding_numbers(points[suspects], whole.vertices[whole.faces]) > 0.5
+    suspects = np.argsort(-depth)[: (depth > NOTICED).sum()]
+    suspects = suspects[:: len(suspects) // 24 + 1]
+    inside = winding_numbers(points[suspects], mesh.vertices[mesh.faces]) > 0.5
     return float(depth[suspects][inside].max(initial=0))
 
 
@@ -104,37 +111,29 @@ def broken_limits(pose, joints):
     return [name for name, angle, low, high in checks if not low - 0.01 <= angle <= high + 0.01]
 
 
-def grip_gap(driver, joints, side):
+def grip_gap(wheel, joints, side):
     """From the rim's surface to the farthest of the middle finger's knuckles and its tip."""
-    wheel = driver.seating.marks.wheel
     finger = [joints.position(f"{side}_middle{n}") for n in ("1", "2", "3", "_tip")]
     x, y, z = wheel.car_from_wheel.inverse().apply(finger).T
     return float(np.hypot(np.hypot(x, y) - wheel.radius, z).max() - wheel.grip_radius)
 
 
-class Audit:
-    """One shot's driver and car."""
+class Bare:
+    """An occupant's body, built again without clothes."""
 
-    def __init__(self, config, index):
-        plan = plan_shot(config, index)
-        figure = supplies_for(config, plan).person("driver")
-        self.options, self.seed = config.world, plan.seed.child("world")
-        self.fitted = fit_driver(self.seed, self.options, figure)
-        self.driver, self.skeleton = self.fitted.driver, figure.skeleton
-
-        person = Seed(config.seed).child("person", plan.identity)
-        body = build_body(person, sample_traits(person, config.people))
+    def __init__(self, config, figure):
+        self.skeleton, age = figure.skeleton, figure.attributes["age"]
+        options = config.people
+        if age < options.age[0]:
+            options = options.model_copy(update={"age": (age, age), "height": None})
+        person = Seed(config.seed).child("person", figure.attributes["identity"])
+        body = build_body(person, sample_traits(person, options))
+        assert np.allclose(body.skeleton.rest, self.skeleton.rest)
         self.skin, used = body.skin.subset(slice(None))
         self.flesh = Skinned(self.skin.vertices, body.base.weights[used])
         parts = PART_OF_BONE[self.flesh.weights.toarray().argmax(axis=1)]
         self.torso = (parts == BodyPart.TORSO)[self.skin.faces].all(axis=1)
         self.limbs = self._free_limbs(parts)
-        hard = [c for c in self.fitted.car if c != Category.SEAT]
-        car = join(*(part.mesh for category in hard for part in self.fitted.car[category]))
-        hip = self.driver.seating.pelvis
-        self.car = surface_points(
-            car, hip - [0.9, 0.6, 0.5], hip + [0.9, 1.3, 1.2], np.random.default_rng(0)
-        )
 
     def _free_limbs(self, parts):
         """The limbs, less the halves of the upper arms and thighs that are joined to the torso."""
@@ -148,53 +147,79 @@ class Audit:
                 free &= (parts != BodyPart.of(side, limb)) | (to_end < to_root)
         return free
 
-    def frame(self, number):
-        return self.driver.sample(self.seed.child("frame", number), self.options)
+    def posed(self, pose):
+        return self.skin.with_vertices(self.flesh.posed(self.skeleton.skinning(pose)))
 
-    def depths(self, pose):
-        """How far the body is inside the car, and how far a limb is inside the torso."""
-        body = self.skin.with_vertices(self.flesh.posed(self.skeleton.skinning(pose)))
-        just_outside = (body.vertices + 0.001 * body.vertex_normals())[self.limbs]
-        return (
-            deepest_inside(self.car, body, body),
-            deepest_inside(just_outside, body.subset(self.torso)[0], body),
-        )
+    def inside_torso(self, body):
+        return deepest_inside(body.vertices[self.limbs], body.subset(self.torso)[0])
+
+
+class Audit:
+    """One shot."""
+
+    def __init__(self, config, index):
+        plan = plan_shot(config, index)
+        supplies, seed = supplies_for(config, plan), plan.seed.child("world")
+        self.cabin = stage(supplies.config.world, seed, supplies)
+        self.frames = direct(self.cabin, seed, supplies)
+        self.bodies = [Bare(supplies.config, p.occupant.figure) for p in self.cabin.players]
+        self.wheel, car = self.cabin.obstacles.wheel, self.cabin.fitted.parts
+        hip, rng = self.cabin.fitted.driver.seat.hip, np.random.default_rng(0)
+        low, high = hip - [0.9, 0.6, 0.5], hip + [0.9, 1.3, 1.2]
+        if len(self.bodies) > 1:
+            low, high = low - [0.6, 0.9, 0], high + [0.6, 0, 0]
+        soft = Category.SEAT, Category.SEAT_BELT, Category.STEERING_WHEEL
+        hard = [part for category in car if category not in soft for part in car[category]]
+        hard += [p for load in self.cabin.loads.values() if not load.child_seat for p in load.parts]
+        self.trim = surface_points(triangles(hard), low, high, rng)
+        self.rim = surface_points(triangles(car[Category.STEERING_WHEEL]), low, high, rng)
+
+    def inside_car(self, body, steering):
+        points = np.vstack([self.trim, self.wheel.movement(steering).apply(self.rim)])
+        near = (points > body.vertices.min(axis=0)) & (points < body.vertices.max(axis=0))
+        return deepest_inside(points[near.all(axis=1)], body)
 
     def measure(self, frame):
-        joints = self.skeleton.joints(frame.pose)
-        in_car, in_torso = self.depths(frame.pose)
-        gripping = [side for side in SIDES if frame.attributes[f"{side}_hand"] == "wheel"]
-        return {
-            "wrist_error": max(
-                np.linalg.norm(joints.position(f"{side}_wrist") - frame.wrist_goals[side])
-                for side in SIDES
-            ),
-            "grip_gap": max((grip_gap(self.driver, joints, side) for side in gripping), default=0),
-            "inside_car": in_car,
-            "inside_torso": in_torso,
-            "broken_limits": len(broken_limits(frame.pose, joints)),
-        }
+        """A row for each occupant."""
+        bodies = [bare.posed(moment.pose) for bare, moment in zip(self.bodies, frame)]
+        rows = []
+        for bare, moment, body in zip(self.bodies, frame, bodies):
+            joints = bare.skeleton.joints(moment.pose)
+            gripping = [side for side in SIDES if moment.places[side] == "wheel"]
+            others = [other.vertices[::3] for other in bodies if other is not body]
+            rows.append(
+                {
+                    "grip_gap": max((grip_gap(self.wheel, joints, s) for s in gripping), default=0),
+                    "inside_car": self.inside_car(body, frame[0].steering),
+                    "inside_torso": bare.inside_torso(body),
+                    "inside_others": deepest_inside(np.vstack(others), body) if others else 0,
+                    "broken_limits": len(broken_limits(moment.pose, joints)),
+                }
+            )
+        return rows
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--config", default="driver")
     parser.add_argument("--shots", type=int, default=100)
     parser.add_argument("--frames", type=int, default=20)
     parser.add_argument("--set", action="append", default=[], metavar="KEY=YAML")
     args = parser.parse_args()
-    config = load_config("driver", args.set)
+    config = load_config(args.config, [f"frames={args.frames}", *args.set])
     rows, counts = [], Counter()
     for index in range(args.shots):
         audit = Audit(config, index)
-        counts.update({"rejected_fits": audit.fitted.rejected, audit.fitted.spec.kind: 1})
-        for number in range(args.frames):
-            frame = audit.frame(number)
-            rows.append(audit.measure(frame))
-            counts.update(frame.attributes[f"{side}_hand"] for side in SIDES)
-            counts["rejected_poses"] += frame.attributes["rejected_poses"]
+        counts.update({k: n for k, n in audit.cabin.attributes.items() if k.startswith("rejected")})
+        for frame in audit.frames:
+            rows += audit.measure(frame)
+            counts.update(moment.key.intent.activity.name for moment in frame)
     worst = {name: round(float(max(row[name] for row in rows)), 5) for name in rows[0]}
-    over = sum(max(row["inside_car"], row["inside_torso"]) > 0.01 for row in rows)
-    print(json.dumps({"poses": len(rows), "worst": worst, "over_1_cm": over, **counts}))
+    depths = [name for name in worst if name.startswith("inside")]
+    over = {name: sum(row[name] > 0.01 for row in rows) for name in depths}
+    broken = sum(row["broken_limits"] > 0 for row in rows)
+    summary = {"poses": len(rows), "worst": worst, "over_1_cm": over, "beyond_limits": broken}
+    print(json.dumps({**summary, **counts}))
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ image_format: jpg
 world:
   car: [city, sedan, family, suv, sports, pickup, van]
   drive_side: {left: 3, right: 1}
+  activities: random # any pose; cabin_full has passengers, activities and more cameras
   hands: {wheel: 5, gear_lever: 1, dashboard: 1, lap: 0.5, free: 2.5}
 
 people:

@@ -15,9 +15,8 @@ from synthgen.geometry.transform import basis
 from synthgen.geometry.vectors import X, Y, Z, unit
 from synthgen.scene.taxonomy import Category
 from synthgen.surfaces.materials import Display, Glass
-from synthgen.worlds.car.build import build_car
+from synthgen.worlds.car.build import GeneratedCar
 from synthgen.worlds.car.fit import Adjustment
-from synthgen.worlds.car.layout import landmarks
 from synthgen.worlds.car.spec import CAR_TYPES, sample_car
 
 ADJUSTMENTS = (
@@ -36,8 +35,9 @@ class Cabin:
     def __init__(self, kind, seed):
         self.spec = sample_car(np.random.default_rng(seed), kind, ("left", "right")[seed % 2])
         self.adjustment = ADJUSTMENTS[seed % 3]
-        self.marks = landmarks(self.spec, self.adjustment)
-        classes = build_car(self.spec, self.adjustment)
+        self.marks = GeneratedCar(self.spec).landmarks(self.adjustment)
+        self.seat = self.marks.driver
+        classes = GeneratedCar(self.spec).parts(self.adjustment)
         self.parts = [(category, part) for category, parts in classes.items() for part in parts]
         counts = [len(part.mesh.faces) for _, part in self.parts]
         self.category = np.repeat([category for category, _ in self.parts], counts)
@@ -58,8 +58,8 @@ class Cabin:
         return self.solid.cast(*np.broadcast_arrays(np.atleast_2d(origins), directions)).distance
 
     def along_torso(self, up):
-        angle = self.marks.back_angle
-        return self.marks.hip + np.outer(up, [0, -np.sin(angle), np.cos(angle)])
+        angle = self.seat.back_angle
+        return self.seat.hip + np.outer(up, [0, -np.sin(angle), np.cos(angle)])
 
 
 built = cache(Cabin)
@@ -71,7 +71,7 @@ def cabin(request):
 
 
 def test_the_cabin_is_closed(cabin):
-    floor, hip = cabin.marks.floor_height, cabin.marks.hip
+    floor, hip = cabin.seat.floor_height, cabin.seat.hip
     for eye in (
         cabin.along_torso(0.65)[0],
         [-hip[0], 0.4, hip[2] + 0.55],
@@ -85,13 +85,13 @@ def test_the_cabin_is_closed(cabin):
 
 
 def test_the_driver_sees_out_ahead_and_to_both_sides(cabin):
-    eye = np.array([cabin.marks.hip[0], 0.15, cabin.marks.roof_height - 0.19])
+    eye = np.array([cabin.seat.hip[0], 0.15, cabin.seat.roof_height - 0.19])
     assert cabin.is_glass[cabin.bvh.cast(eye, np.array([Y, X, -X])).face].all()
 
 
 def test_the_seat_carries_the_hip_point(cabin):
-    angle = cabin.marks.back_angle
-    below, category = cabin.cast(cabin.marks.hip, -Z)
+    angle = cabin.seat.back_angle
+    below, category = cabin.cast(cabin.seat.hip, -Z)
     assert category == Category.SEAT
     assert_allclose(below, 0.085, atol=0.01)
     backwards = np.array([0, -np.cos(angle), -np.sin(angle)])
@@ -100,14 +100,32 @@ def test_the_seat_carries_the_hip_point(cabin):
     assert_allclose(behind, [0.115, 0.115, 0.115, 0.155], atol=0.015)
 
 
+def test_every_seat_has_a_cushion_a_backrest_and_its_buckle_on_the_inner_side(cabin):
+    seats = cabin.marks.seats
+    assert len(seats) == (5 if cabin.spec.package.row_spacing else 2)
+    for seat in seats.values():
+        backwards = -np.array([0, np.cos(seat.back_angle), np.sin(seat.back_angle)])
+        distances, categories = cabin.cast(seat.hip + [[0, 0, 0], [0, -0.1, 0.25]], [-Z, backwards])
+        assert (categories == Category.SEAT).all()
+        assert_allclose(distances, [0.085, 0.115], atol=0.025)
+        distance, categories = cabin.cast(seat.belt_buckle, sphere(200))
+        assert distance[categories == Category.SEAT_BELT].min() < 0.012
+    if "rear_left" in seats:
+        assert seats["rear_left"].hip[0] < 0 < seats["rear_right"].hip[0]
+
+
 def test_roof_floor_and_doors_are_where_the_landmarks_say(cabin):
     marks = cabin.marks
-    head = marks.hip + np.array([0, -0.1, 0.7])
+    head = marks.driver.hip + np.array([0, -0.1, 0.7])
     if not cabin.spec.has_sunroof:
-        assert_allclose(head[2] + cabin.room(head, Z), marks.roof_height, atol=0.006)
-    knee = np.array([marks.hip[0], 0.66, marks.floor_height + 0.1])
+        assert_allclose(head[2] + cabin.room(head, Z), marks.driver.roof_height, atol=0.006)
+    knee = np.array([marks.driver.hip[0], 0.66, marks.driver.floor_height + 0.1])
     assert_allclose(cabin.room(knee, -Z), 0.1, atol=0.004)
-    shoulder = [0, 0, marks.hip[2] - cabin.adjustment.seat_up + cabin.spec.package.waist - 0.04]
+    shoulder = [
+        0,
+        0,
+        marks.driver.hip[2] - cabin.adjustment.seat_up + cabin.spec.package.waist - 0.04,
+    ]
     assert_allclose(cabin.room(shoulder, np.array([X, -X])), marks.half_width, atol=0.01)
 
 
@@ -130,7 +148,7 @@ def test_the_rim_is_the_stated_circle_with_room_for_fingers(cabin):
 
 def test_spots_lie_on_their_surfaces_with_room_above(cabin):
     marks = cabin.marks
-    spots = [(spot, Category.DASHBOARD) for spot in marks.dashboard]
+    spots = [(spot, Category.DASHBOARD) for spot in marks.screen + marks.dashboard]
     for spot, expected in [
         *spots,
         (marks.accelerator, Category.PEDAL),
@@ -142,7 +160,7 @@ def test_spots_lie_on_their_surfaces_with_room_above(cabin):
         palm = 0.04 * basis(spot.normal, X)[:, :2].T
         corners = spot.point + np.vstack([palm, -palm]) + 0.08 * spot.normal
         assert cabin.room(corners, -spot.normal).min() > 0.068
-    assert marks.accelerator.point[0] > marks.hip[0] > marks.footrest.point[0]
+    assert marks.accelerator.point[0] > marks.driver.hip[0] > marks.footrest.point[0]
 
 
 def test_a_hand_fits_over_the_gear_knob(cabin):
@@ -154,7 +172,7 @@ def test_a_hand_fits_over_the_gear_knob(cabin):
 
 
 def test_there_is_room_for_legs_and_elbows(cabin):
-    hip = cabin.marks.hip * [1, 0, 1] - cabin.adjustment.seat_up * Z
+    hip = cabin.seat.hip * [1, 0, 1] - cabin.adjustment.seat_up * Z
     legs = hip + np.array([(0, y, z) for y in np.linspace(-0.1, 0.52, 20) for z in (0, 0.07, 0.14)])
     assert min(cabin.room(legs, side).min() for side in (X, -X)) > 0.27
     elbows = hip + np.array([(0, y, z) for y in (-0.15, 0, 0.15) for z in (0.14, 0.2, 0.3)])
@@ -166,8 +184,8 @@ def test_there_is_room_for_legs_and_elbows(cabin):
 def test_the_belt_and_the_lamp_meet_their_fittings(cabin):
     marks = cabin.marks
     for point, expected in (
-        (marks.belt_shoulder, Category.SEAT_BELT),
-        (marks.belt_buckle, Category.SEAT_BELT),
+        (marks.driver.belt_shoulder, Category.SEAT_BELT),
+        (marks.driver.belt_buckle, Category.SEAT_BELT),
     ):
         distance, categories = cabin.cast(point, sphere(200))
         assert distance[categories == expected].min() < 0.012
@@ -200,7 +218,7 @@ def test_the_other_drive_side_is_a_mirror_image_but_for_the_pedals(kind):
     left, right = (sample_car(np.random.default_rng(5), kind, side) for side in ("left", "right"))
     assert replace(right, drive_side="left") == left
     assert json.loads(json.dumps(right.attributes))["drive_side"] == "right"
-    one, other = build_car(left, ADJUSTMENTS[1]), build_car(right, ADJUSTMENTS[1])
+    one, other = (GeneratedCar(spec).parts(ADJUSTMENTS[1]) for spec in (left, right))
     for category in one.keys() - {Category.PEDAL}:
         for a, b in zip(one[category], other[category], strict=True):
             assert_allclose(a.mesh.vertices * [-1, 1, 1], b.mesh.vertices)

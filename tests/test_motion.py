@@ -1,22 +1,15 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from pose_audit import Audit, broken_limits
+from pose_audit import broken_limits
 from scipy.spatial.transform import Rotation
 from staging import figure, standing
 
-from synthgen.config.cabin import CAR_KINDS, HAND_PLACES
-from synthgen.config.load import load_config
-from synthgen.farm.plan import plan_shot
-from synthgen.farm.shots import build_scene
 from synthgen.geometry.transform import rotation, swing, transposed, twist_angle
 from synthgen.geometry.vectors import Y, norm, unit
 from synthgen.motion import angles
-from synthgen.motion.ik import reach, step
-from synthgen.people.skeleton import INDEX, PARENTS, SIDES, Pose
-from synthgen.scene.taxonomy import Category
-from synthgen.worlds.cabin.anchors import PLACES
-from synthgen.worlds.car.spec import CAR_TYPES
+from synthgen.motion.ik import follow, reach, step
+from synthgen.people.skeleton import PARENTS, SIDES, Pose
 
 
 def test_rotations_agree_with_scipy():
@@ -72,58 +65,18 @@ def test_goals_out_of_reach_have_no_solution():
     assert step(skeleton, joints, "left", joints.position("pelvis") + 2 * Y, np.eye(3), Y) is None
 
 
-def test_the_config_offers_every_car_and_place():
-    assert set(CAR_KINDS) == set(CAR_TYPES)
-    assert set(HAND_PLACES) == set(PLACES)
-
-
-BODIES = [
-    "people={height: 1.5, weight: 1}",
-    "people={height: 1.98, weight: 0.7}",
-    "people={weight: 0}",
-]
-
-
-@pytest.mark.parametrize(("number", "kind"), list(enumerate(CAR_KINDS)))
-def test_drivers_reach_their_anchors_within_limits_and_stay_out_of_things(number, kind):
-    audit = Audit(load_config("driver", [f"world.car={kind}", BODIES[number % 3]]), number)
-    for frame in range(4):
-        measured = audit.measure(audit.frame(frame))
-        assert measured["wrist_error"] < 0.001
-        assert measured["grip_gap"] < 0.04
-        assert measured["broken_limits"] == 0
-        assert max(measured["inside_car"], measured["inside_torso"]) <= 0.01
-
-
-def test_the_audit_notices_bad_poses():
-    audit = Audit(load_config("driver"), 0)
-    pose = audit.frame(0).pose
-    assert audit.depths(Pose(pose.pelvis + 0.12 * Y, pose.rotations))[0] > 0.01
-    across = {
-        "left_shoulder": angles.ball_joint("left", 0, 0, 1.5),
-        "left_elbow": angles.elbow(1.6),
+@pytest.mark.parametrize("side", SIDES)
+def test_an_arm_follows_a_nearby_goal_without_swinging_its_elbow(side):
+    skeleton, rng = figure().skeleton, np.random.default_rng(2)
+    arm = {
+        f"{side}_shoulder": angles.ball_joint(side, 0.6, 0.3),
+        f"{side}_elbow": angles.elbow(1.2),
     }
-    assert audit.depths(pose.with_joints(across))[1] > 0.01
-    bent = pose.with_joints({"left_elbow": rotation(Y, 0.1) @ pose.rotations[INDEX["left_elbow"]]})
-    assert "elbow sideways" in broken_limits(bent, audit.skeleton.joints(bent))
-
-
-@pytest.mark.parametrize("place", HAND_PLACES)
-def test_the_inner_hand_goes_where_it_is_asked(place):
-    config = load_config("driver", [f"world={{hands: {place}, drive_side: left}}", "frames=5"])
-    frames = build_scene(config, plan_shot(config, 1)).frame_attributes.values
-    assert [frame["right_hand"] for frame in frames].count(place) >= 4
-
-
-def test_the_belt_lies_on_the_chest_in_every_frame():
-    config = load_config("driver", ["world.belt=1", "frames=3"])
-    scene = build_scene(config, plan_shot(config, 2))
-    for time in scene.times:
-        driver, *_, belt = scene.at(time).placed
-        assert belt.instance.category == Category.SEAT_BELT
-        performance = driver.instance.shape
-        chest = performance.figure.skeleton.joints(performance.poses.at(time)).position("chest")
-        over_chest = belt.vertices[np.abs(belt.vertices[:, 0] - chest[0]) < 0.03]
-        highest = over_chest[over_chest[:, 2].argmax()]
-        assert highest[1] > chest[1] + 0.05
-        assert norm(driver.vertices - highest).min() < 0.04
+    pose, wrist, elbow = standing(figure()).with_joints(arm), f"{side}_wrist", f"{side}_elbow"
+    before = skeleton.joints(pose)
+    for shift in 0.01 * unit(rng.normal(size=(10, 3))):
+        goal = before.position(wrist) + shift, rotation(Y, 0.1) @ before.orientation(wrist)
+        after = skeleton.joints(pose.with_joints(follow(skeleton, before, side, *goal)))
+        assert_allclose(after.position(wrist), goal[0], atol=1e-6)
+        assert_allclose(after.orientation(wrist), goal[1], atol=1e-6)
+        assert norm(after.position(elbow) - before.position(elbow)) < 0.02

@@ -87,6 +87,27 @@ def reach(
     return Solutions(goal[order], {f"{side}_{name}": turn[order] for name, turn in turns.items()})
 
 
+def follow(
+    skeleton: Skeleton, joints: Joints, side: str, wrist: Array, hand: Array
+) -> dict[str, Array]:
+    """Corrects an arm that is nearly in place, keeping its collarbone and its elbow's side.
+
+    Unlike `reach` it varies smoothly with its goal, and always answers: it stops short of a wrist
+    that is too far, and checks no joint's range.
+    """
+    upper, lower = skeleton.length(f"{side}_elbow"), skeleton.length(f"{side}_wrist")
+    to_wrist = wrist - joints.position(f"{side}_shoulder")
+    span = np.clip(norm(to_wrist), abs(upper - lower) + 1e-6, upper + lower - 1e-6)
+    bulge = np.cross(to_wrist, joints.orientation(f"{side}_shoulder") @ X)
+    up, hinge, bend = two_bones(span * unit(to_wrist), upper, lower, bulge)
+    upper_arm, elbow = basis(up, hinge), angles.elbow(bend)
+    return {
+        f"{side}_shoulder": joints.orientation(f"{side}_clavicle").T @ upper_arm,
+        f"{side}_elbow": elbow,
+        f"{side}_wrist": (upper_arm @ elbow).T @ hand,
+    }
+
+
 def _shrug(side: str, stretch: Array) -> Array:
     """The shoulder follows a hand that goes far forward or high. `stretch` is in arm lengths."""
     forward = np.interp(stretch[:, 1], [-0.3, 0.5, 1.05], np.radians([-10, 3, 20]))

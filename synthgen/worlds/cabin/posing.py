@@ -1,175 +1,200 @@
-"""A driver's poses: small turns of the head, back and legs, then each hand to its place."""
+"""One pose of one occupant: the back, head and legs first, then each hand to its place."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
-from synthgen.config.cabin import CabinOptions
-from synthgen.config.values import Range, pick
 from synthgen.geometry.mesh import Mesh, join
 from synthgen.geometry.rays import Bvh
+from synthgen.geometry.transform import Transform
 from synthgen.geometry.vectors import Array
-from synthgen.motion import angles
 from synthgen.motion.hands import Hand
-from synthgen.motion.ik import reach
 from synthgen.people.figure import Figure
-from synthgen.people.head.expressions import sample_expression
-from synthgen.people.skeleton import SIDES, Pose
-from synthgen.seeds import Seed
-from synthgen.worlds.cabin.anchors import PLACES, Reaching
-from synthgen.worlds.cabin.belt import belt_mesh
+from synthgen.people.skeleton import SIDES, Joints, Pose
+from synthgen.worlds.cabin import gaze
+from synthgen.worlds.cabin.anchors import Reaching
+from synthgen.worlds.cabin.arms import Arm, Room, copied
+from synthgen.worlds.cabin.belt import Belt
 from synthgen.worlds.cabin.clearance import Clearance, Obstacles
-from synthgen.worlds.cabin.seating import Seating, with_legs
+from synthgen.worlds.cabin.face import Face
+from synthgen.worlds.cabin.intent import (
+    Intent,
+    outside,
+    sample_steering,
+    sample_turns,
+    towards_middle,
+)
+from synthgen.worlds.cabin.legs import LEG_JOINTS, Legs
+from synthgen.worlds.cabin.posed import Hold, Posed, Tied
+from synthgen.worlds.cabin.seating import Seating
+from synthgen.worlds.car.fit import Landmarks, Seat
 
-_ATTEMPTS = 200
 _ATTEMPTS_PER_PLACE = 6  # after which a hand that keeps failing gives its place up
-_GOALS_PER_ATTEMPT = 6
-_SOLUTIONS_PER_GOAL = 4
-_INNER_HAND_ONLY = ("gear_lever", "dashboard")
-# Of the back, forwards and towards the passenger, for each failure.
-_STRETCH_DEG = {"wheel": (1.5, 0.0), "gear_lever": (3.0, 4.0), "dashboard": (6.0, 4.0)}
+_MOST_TRUNK = np.radians([52, 34, 44])
+_FAR = 20.0
+_SLIDE = (0.03, 0.14)  # of the hips, to put the feet up
+# Of the back for each failure: flexion, then lean and turn towards the middle of the car.
+_STRETCH_DEG = {
+    "wheel": (1.5, 0, 0), "gear_lever": (3, 4, 0), "dashboard": (6, 4, 0), "screen": (10, 5, -4),
+}  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)
-class Driving:
-    """One frame."""
-
-    pose: Pose
-    belt: Mesh | None
-    wrist_goals: dict[str, Array]
-    attributes: dict[str, Any]
-
-
-@dataclass(frozen=True, eq=False)
-class Driver:
+class Occupant:
     figure: Figure
     clearance: Clearance
     seating: Seating
-    car: Obstacles
-    belted: bool
+    marks: Landmarks
+    belt: Belt | None
+    sway: float = 1.0  # the share of the back's turns that the seat allows
+    companion: Array | None = None  # the eyes of whoever they would talk to
 
     @cached_property
-    def _hands(self) -> dict[str, Hand]:
-        return {side: Hand.of(self.figure, side) for side in SIDES}
+    def arms(self) -> dict[str, Arm]:
+        return {side: Arm(Hand.of(self.figure, side), self.clearance) for side in SIDES}
+
+    @cached_property
+    def _face(self) -> Face:
+        return Face(self.figure)
 
     @property
-    def to_passenger(self) -> int:
-        """The sign of x on the passenger's side."""
-        return -int(np.sign(self.seating.marks.hip[0]))
+    def seat(self) -> Seat:
+        return self.seating.seat
+
+    def solid(self, pose: Pose, holds: Mapping[str, Hold]) -> Mesh:
+        """The room that a pose takes up, with its prop."""
+        arms = (arm.solid(pose, holds[side].grip) for side, arm in self.arms.items())
+        return join(self.clearance.body.posed(self.figure.skeleton.skinning(pose)), *arms)
 
     def sample(
-        self, seed: Seed, options: CabinOptions, attempts: int = _ATTEMPTS
-    ) -> Driving | None:
-        """A pose that is clear of everything, or None if the attempts run out."""
-        rng = seed.stream("pose")
-        wishes = {side: self._wishes(rng, options, side) for side in SIDES}
+        self,
+        rng: np.random.Generator,
+        intent: Intent,
+        car: Obstacles,
+        attempts: int,
+        after: Posed | None = None,
+    ) -> Posed | None:
+        """A pose that is clear of everything, or None if the attempts run out.
+
+        One that comes `after` another keeps its legs, and its grips where it can.
+        """
         failures = dict.fromkeys(SIDES, 0)
         for attempt in range(attempts):
             places = {
                 side: order[failures[side] // _ATTEMPTS_PER_PLACE % len(order)]
-                for side, order in wishes.items()
+                for side, order in intent.places.items()
             }
             # Someone who cannot get to a control leans further towards it each time.
             tries = [failures[side] % _ATTEMPTS_PER_PLACE + 0.5 for side in places]
-            stretch = np.array(tries) @ [_STRETCH_DEG.get(p, (0, 0)) for p in places.values()]
-            outcome = self._attempt(rng, places, *self._sample_turns(rng, options, *stretch))
-            if isinstance(outcome, Driving):
-                return self._with_face(outcome, seed.stream("face"), attempt)
+            stretch = np.array(tries) @ [_STRETCH_DEG.get(p, (0, 0, 0)) for p in places.values()]
+            steered = replace(car, steering=sample_steering(rng, intent.activity))
+            outcome = self._attempt(rng, intent, places, np.radians(stretch), steered, after)
+            if isinstance(outcome, Posed):
+                return replace(outcome, rejected=attempt)
             if outcome in failures:
                 failures[outcome] += 1
         return None
 
-    def _wishes(self, rng: np.random.Generator, options: CabinOptions, side: str) -> list[str]:
-        """The places that a hand will try, in order."""
-        is_inner = SIDES[side] == self.to_passenger
-        left = {p: w for p, w in options.hands.items() if is_inner or p not in _INNER_HAND_ONLY}
-        order = []
-        while left:
-            order.append(pick(rng, left))
-            del left[order[-1]]
-        return [*order, "wheel"]
-
-    def _sample_turns(
-        self, rng: np.random.Generator, options: CabinOptions, forward_deg: float, inward_deg: float
-    ) -> tuple[Array, Array]:
-        """(flexion, lean, turn) of the back and of the head."""
-
-        def usual(span: Range) -> float:
-            return float(np.interp(rng.beta(2, 2), [0, 1], span))
-
-        side = self.to_passenger
-        forward, lean = usual((-3, 6)) + forward_deg, usual((-4, 5)) + inward_deg
-        trunk = [forward, side * lean, -side * usual(options.back_turn_deg)]
-        head = [
-            usual((-12, 18)),
-            usual((-9, 9)) - 0.5 * trunk[1],
-            -side * usual(options.head_turn_deg),
-        ]
-        return np.radians(trunk), np.radians(head)
-
     def _attempt(
-        self, rng: np.random.Generator, places: dict[str, str], trunk: Array, head: Array
-    ) -> Driving | str:
-        """The frame, or what found no room: "body", or the side of an arm."""
-        skeleton, marks = self.figure.skeleton, self.seating.marks
-        pose = with_legs(skeleton, self.seating, self.seating.upper_body(trunk, head), rng)
-        if pose is None or not self.clearance.body_is_clear(
-            skinning := skeleton.skinning(pose), self.car
-        ):
+        self,
+        rng: np.random.Generator,
+        intent: Intent,
+        places: dict[str, str],
+        stretch: Array,
+        car: Obstacles,
+        after: Posed | None,
+    ) -> Posed | str:
+        """The pose, or what found no room: "body", or the side of an arm."""
+        skeleton = self.figure.skeleton
+        pose, target = self._upper_body(rng, intent, stretch, car.steering, after)
+        legs = (
+            self._legs(rng, intent, pose, car) if after is None else copied(after.pose, LEG_JOINTS)
+        )
+        if legs is None:
             return "body"
-        joints, body = skeleton.joints(pose), self.clearance.body.posed(skinning)
-        under_belt = self.clearance.under_belt.posed(skinning)
-        belt = belt_mesh(marks, joints, under_belt) if self.belted else None
-        own, goals = [Bvh(join(body, belt) if belt else body)], {}
+        pose = replace(pose.with_joints(legs), face=intent.face)
+        joints, skinning = skeleton.joints(pose), skeleton.skinning(pose)
+        if self.seat.name != "driver" and not self.clearance.legs_are_clear(skinning, car):
+            return "body"
+        if not self.clearance.body_is_clear(skinning, car):
+            return "body"
+        body = self.clearance.body.posed(skinning)
+        belt = self.belt.mesh(joints, skinning) if self.belt else None
+        is_in_the_way = self.belt and self.belt.state == "worn"
+        own, holds = [Bvh(join(body, belt) if belt and is_in_the_way else body)], {}
         # The hand with less choice goes first.
-        first, second = sorted(SIDES, key=lambda side: places[side] == "free")
+        first, second = sorted(SIDES, key=lambda s: (places[s] == "free", not intent.is_busy(s)))
         for side in (first, second):
-            arm = Reaching(self._hands[side], joints, marks, own[0])
-            placed = self._place_hand(rng, pose, arm, places[side], own)
+            arm = self.arms[side]
+            grip = arm.grip_on(intent.prop) if intent.prop and intent.is_busy(side) else None
+            reaching = Reaching(
+                arm.hand, joints, self.marks, self.seat, own[0], self._face, car.steering, grip
+            )
+            placed = arm.place(rng, pose, reaching, places[side], Room(car, own), after)
             if placed is None:
                 return side
-            pose, goals[side] = placed
+            pose, holds[side] = placed
             if side == first:
-                own.append(Bvh(self.clearance.arms[side].posed(skeleton.skinning(pose))))
-        turned = {"back": trunk, "head": head}
-        attributes = {f"{side}_hand": place for side, place in places.items()} | {
-            f"{part}_{name}_deg": float(np.degrees(angle))
-            for part, turn in turned.items()
-            for name, angle in zip(
-                ("flexion", "lean", "turn"), turn * [1, self.to_passenger, -self.to_passenger]
-            )
-        }
-        return Driving(pose, belt, goals, attributes)
+                own.append(Bvh(arm.solid(pose, grip)))
+        looked_at = self._looked_at(rng, intent, target, holds, skeleton.joints(pose))
+        return Posed(intent, pose, holds, looked_at, car.steering, belt)
 
-    def _place_hand(
-        self, rng: np.random.Generator, pose: Pose, arm: Reaching, place: str, own: list[Bvh]
-    ) -> tuple[Pose, Array] | None:
-        skeleton, side = self.figure.skeleton, arm.hand.side
-        for _ in range(_GOALS_PER_ATTEMPT):
-            goals = PLACES[place](rng, arm)
-            found = reach(skeleton, arm.joints, side, goals.wrists, goals.hands)
-            # The easiest first, then ever less alike ones.
-            ranks = np.unique(
-                (np.linspace(0, 0.8, _SOLUTIONS_PER_GOAL) ** 2 * len(found)).astype(int)
-            )
-            for rank in ranks[: len(found)]:
-                goal = found.goal[rank]
-                candidate = pose.with_joints(found.rotations(rank) | goals.shape(goal))
-                if self.clearance.arm_is_clear(side, skeleton.skinning(candidate), self.car, own):
-                    return candidate, goals.wrists[goal]
-        return None
+    def _upper_body(
+        self,
+        rng: np.random.Generator,
+        intent: Intent,
+        stretch: Array,
+        steering: float,
+        after: Posed | None,
+    ) -> tuple[Pose, Array | None]:
+        """The pose, and the fixed point that it looks at if there is one."""
+        activity, seat = intent.activity, self.seat
+        trunk = sample_turns(rng, activity.back, seat) + stretch * towards_middle(seat)
+        trunk = np.clip(self.sway * trunk, -_MOST_TRUNK, _MOST_TRUNK)
+        head = sample_turns(rng, activity.head, seat)
+        if not activity.feet_up:
+            slide = 0.0
+        else:
+            slide = (after.pose.pelvis - self.seating.pelvis)[1] if after else rng.uniform(*_SLIDE)
+        righting = np.array([0, -0.5 * trunk[1] * (not activity.is_unusual), 0])
+        pose = self.seating.upper_body(trunk, head + righting, slide)
+        if intent.look in (None, "held_object"):
+            return pose, None
+        level = self.figure.skeleton.joints(self.seating.upper_body(trunk, righting, slide))
+        if intent.look == "occupant" and self.companion is not None:
+            target = self.companion
+        elif intent.look in self.marks.sights:
+            sight = self.marks.sights[intent.look]
+            target = sight.centre + rng.uniform(-0.25, 0.25, 3) * sight.half
+        else:
+            target = gaze.between_eyes(level) + outside(rng, str(intent.look), steering)
+        head += righting + gaze.head_towards(rng, level, target)
+        return self.seating.upper_body(trunk, head, slide), target
 
-    def _with_face(self, frame: Driving, rng: np.random.Generator, rejected: int) -> Driving:
-        expression, units = sample_expression(rng)
-        up, left = rng.triangular([-10, -18], [0, 0], [6, 18]).tolist()
-        eyes = angles.gaze(*np.radians([up, left]))
-        # A user's model may have no face that moves.
-        face = {"expression": expression, "eyes_up_deg": up, "eyes_left_deg": left}
-        shown = face if self.figure.morphs else {}
-        return replace(
-            frame,
-            pose=replace(frame.pose.with_joints(eyes), face=units),
-            attributes=frame.attributes | shown | {"rejected_poses": rejected},
-        )
+    def _legs(
+        self, rng: np.random.Generator, intent: Intent, pose: Pose, car: Obstacles
+    ) -> dict[str, Array] | None:
+        skeleton = self.figure.skeleton
+        legs = Legs(skeleton, skeleton.joints(pose), self.seat, self.seating.habit.knees_apart)
+        if self.seat.name == "driver":
+            return legs.on_pedals(rng, self.marks)
+        if intent.activity.feet_up:
+            return legs.on_dashboard(rng, car.trim)
+        return legs.at_rest(rng, self.marks, car.seats[0])
+
+    def _looked_at(
+        self,
+        rng: np.random.Generator,
+        intent: Intent,
+        target: Array | None,
+        holds: Mapping[str, Hold],
+        joints: Joints,
+    ) -> Tied:
+        if target is not None:
+            return Tied("car", Transform.at(target))
+        if intent.look == "held_object" and (grip := holds[intent.busy_side].grip):
+            return Tied(f"{intent.busy_side}_wrist", grip.hand_from_prop)
+        wander = np.radians(rng.triangular([-10, -18], [0, 0], [6, 18]))
+        return Tied("head", Transform.at(_FAR * gaze.direction_of(*wander)))

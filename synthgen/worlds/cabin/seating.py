@@ -1,23 +1,23 @@
-"""Sitting a person in the driver's seat, and adjusting the seat and wheel to them."""
+"""Sitting a person in a seat, and adjusting the driver's seat and wheel to them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from synthgen.geometry.transform import basis, rotation
+from synthgen.geometry.transform import rotation
 from synthgen.geometry.vectors import Array, X, Y, Z, norm
 from synthgen.motion import angles
-from synthgen.motion.ik import arm_length, step
+from synthgen.motion.ik import arm_length
 from synthgen.people.anatomy import BodyPart
 from synthgen.people.figure import Figure
-from synthgen.people.skeleton import SIDES, Pose, Skeleton
-from synthgen.worlds.car.fit import Adjustment, Landmarks, Spot
-from synthgen.worlds.car.layout import landmarks
-from synthgen.worlds.car.spec import CarSpec
+from synthgen.people.skeleton import SIDES, Pose
+from synthgen.worlds.cabin.legs import foot_on
+from synthgen.worlds.car.fit import BACKREST_DEPTH, CUSHION_DEPTH, Adjustment, Landmarks, Seat
 
-# How far a sitter's flesh may reach below and behind the hip point, the foam having given way.
-_CUSHION_DEPTH, _BACKREST_DEPTH = 0.115, 0.135
-_SOLE = 0.025  # a shoe's thickness, and a little air
+_CUSHION_GIVE, _BACKREST_GIVE = 0.03, 0.02  # of the foam, under an adult
+_ADULT_HEIGHT = 1.6
+_NECK_RANGE = np.radians([angles.RANGE_DEG[f"neck_{way}"] for way in ("flexion", "lean", "turn")]).T
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Habit:
             slouch=np.radians(rng.uniform(8, 16 + 16 * cramped)),
             arm_stretch=rng.uniform(0.95, 1.1),
             headroom=rng.uniform(0.05, 0.11),
-            knees_apart=rng.uniform(0.0, 0.3),
+            knees_apart=rng.uniform(0.0, 0.3 + 0.3 * cramped),
             wheel_up=rng.uniform(-0.03, 0.01) + 0.05 * cramped,
         )
 
@@ -49,90 +49,63 @@ class Habit:
 @dataclass(frozen=True, eq=False)
 class Seating:
     habit: Habit
-    adjustment: Adjustment
-    marks: Landmarks
+    seat: Seat
     pelvis: Array
 
-    def upper_body(self, trunk: Array, head: Array) -> Pose:
-        """Seated and looking ahead, then turned by (flexion, lean, turn) of the back and head."""
-        return _seated(self.pelvis, self.marks.back_angle, self.habit.slouch, trunk, head)
+    def upper_body(self, trunk: Array, head: Array, slide: float = 0.0) -> Pose:
+        """Seated and looking ahead, then turned by (flexion, lean, turn) of the back and head.
+
+        `slide` moves the hips forward on the cushion, with the shoulders left on the backrest.
+        """
+        pelvis, slouch = self.pelvis + slide * (Y + 0.15 * Z), self.habit.slouch + 2 * slide
+        return _seated(pelvis, self.seat.back_angle + 1.3 * slide, slouch, trunk, head)
+
+
+def size_of(figure: Figure) -> float:
+    """1 for any adult, and less for a child."""
+    return min(float(figure.skeleton.at("head_top")[2]) / _ADULT_HEIGHT, 1.0)
+
+
+def sit(figure: Figure, seat: Seat, habit: Habit) -> Seating:
+    """Rests the buttocks in the cushion and the back in the backrest."""
+    pose = _seated(np.zeros(3), seat.back_angle, habit.slouch, np.zeros(3), np.zeros(3))
+    is_torso = figure.solid & (figure.body_parts == BodyPart.TORSO)
+    torso = figure.surface.subset(np.flatnonzero(is_torso)).posed(figure.skeleton.skinning(pose))
+    forward, weight = rotation(X, seat.back_angle) @ Y, size_of(figure) ** 3
+    lowest = -0.02 - 0.03 * (1 - weight)
+    up = np.clip(-torso[:, 2].min() - CUSHION_DEPTH - weight * _CUSHION_GIVE, lowest, 0.04)
+    out = -np.quantile(torso @ forward, 0.02) - BACKREST_DEPTH - weight * _BACKREST_GIVE
+    return Seating(habit, seat, seat.hip + [0, (out - up * forward[2]) / forward[1], up])
 
 
 def _seated(pelvis: Array, back_angle: float, slouch: float, trunk: Array, head: Array) -> Pose:
     roll, curl = back_angle + 0.8 * slouch, slouch + trunk[0]
-    nod = np.clip(roll - curl + head[0], *np.radians(angles.RANGE_DEG["neck_flexion"]))
-    turns = (
-        {"pelvis": rotation(X, roll)} | angles.trunk(curl, *trunk[1:]) | angles.neck(nod, *head[1:])
-    )
+    neck = np.clip(head + [roll - curl, 0, 0], *_NECK_RANGE)
+    turns = {"pelvis": rotation(X, roll)} | angles.trunk(curl, *trunk[1:]) | angles.neck(*neck)
     for side in SIDES:  # Stand-ins, until the limbs are solved.
         turns[f"{side}_hip"] = angles.ball_joint(side, np.radians(100) - roll)
         turns[f"{side}_shoulder"] = angles.ball_joint(side, 0.5, 0.2)
     return Pose(pelvis).with_joints(turns)
 
 
-def foot_on(
-    skeleton: Skeleton, side: str, spot: Spot, floor: float, toe_out: float
-) -> tuple[Array, Array]:
-    """The ankle's position and the foot's orientation, with the ball of the foot on a pedal."""
-    foot = basis(spot.normal, X) @ rotation(-SIDES[side] * Z, toe_out)
-    ankle, toes = skeleton.at(f"{side}_ankle"), skeleton.at(f"{side}_toes")
-    ball = np.array([0, toes[1] - ankle[1], -ankle[2] - _SOLE])
-    heel = np.array([0, -0.62 * ball[1], ball[2]])
-    place = spot.point - foot @ ball
-    # A long foot rides up the pedal rather than sinking its heel into the carpet.
-    sunk = max(floor + 0.012 - (place + foot @ heel)[2], 0)
-    return place + foot @ Y * sunk / max((foot @ Y)[2], 0.3), foot
-
-
-def with_legs(
-    skeleton: Skeleton, seating: Seating, pose: Pose, rng: np.random.Generator
-) -> Pose | None:
-    """The right foot on the accelerator; the left on its rest, or drawn back onto the floor."""
-    marks, joints = seating.marks, skeleton.joints(pose)
-    drawn_back = Spot(
-        np.array(
-            [
-                marks.hip[0] - rng.uniform(0.1, 0.15),
-                marks.footrest.point[1] - rng.uniform(0.14, 0.26),
-                marks.floor_height + 0.02,
-            ]
-        ),
-        rotation(X, 0.15) @ Z,
-    )
-    spots = {
-        "right": marks.accelerator,
-        "left": drawn_back if rng.random() < 0.35 else marks.footrest,
-    }
-    for side, spot in spots.items():
-        ankle, foot = foot_on(skeleton, side, spot, marks.floor_height, rng.uniform(-0.08, 0.12))
-        apart = SIDES[side] * (seating.habit.knees_apart + rng.uniform(-0.12, 0.12))
-        turns = step(skeleton, joints, side, ankle, foot, Z + apart * X)
-        if turns is None:
-            return None
-        pose = pose.with_joints(turns)
-    return pose
-
-
-def adjust(figure: Figure, spec: CarSpec, habit: Habit) -> Seating:
+def adjust(
+    figure: Figure, landmarks: Callable[[Adjustment], Landmarks], habit: Habit
+) -> Adjustment:
     """Sets the seat for the legs and the roof, then the backrest and wheel for the arms."""
-    skeleton, parts = figure.skeleton, figure.body_parts
+    skeleton = figure.skeleton
     thigh, shin = skeleton.length("right_knee"), skeleton.length("right_ankle")
     leg = np.sqrt(thigh**2 + shin**2 + 2 * thigh * shin * np.cos(habit.knee_bend))
-    torso = figure.surface.subset(np.flatnonzero(figure.solid & (parts == BodyPart.TORSO)))
-    head = figure.surface.subset(np.flatnonzero(parts == BodyPart.HEAD))
+    head = figure.surface.subset(np.flatnonzero(figure.body_parts == BodyPart.HEAD))
     setting = Adjustment(recline=habit.recline, wheel_up=habit.wheel_up)
-    for _ in range(5):
-        marks = landmarks(spec, setting)
-        pose = _seated(np.zeros(3), marks.back_angle, habit.slouch, np.zeros(3), np.zeros(3))
-        skinning = skeleton.skinning(pose)
-        pelvis = marks.hip + _settle(torso.posed(skinning), marks.back_angle)
-        seating = Seating(habit, setting, marks, pelvis)
-
-        ankle, _ = foot_on(skeleton, "right", marks.accelerator, marks.floor_height, 0)
-        ahead, drop = float(ankle[1] - pelvis[1]), float(ankle[2] - pelvis[2])
-        crown = pelvis[2] + head.posed(skinning)[:, 2].max()
-        spare = marks.roof_height - crown
-        shoulder = pelvis + skeleton.joints(pose).position("right_shoulder")
+    for _ in range(4):
+        marks = landmarks(setting)
+        seat = marks.driver
+        pose = sit(figure, seat, habit).upper_body(np.zeros(3), np.zeros(3))
+        ankle, _ = foot_on(skeleton, "right", marks.accelerator, seat.floor_height, 0)
+        ahead, drop = (ankle - pose.pelvis)[1:]
+        crown = head.posed(skeleton.skinning(pose))[:, 2].max()
+        spare = seat.roof_height - crown
+        shoulder = skeleton.joints(pose).position("right_shoulder")
         rim = marks.wheel.car_from_wheel.apply(marks.wheel.radius * X)
         too_far = float(norm(rim - shoulder)) - habit.arm_stretch * arm_length(skeleton, "right")
         # Someone under the roof's limit leans back; someone short of the wheel sits up.
@@ -145,19 +118,11 @@ def adjust(figure: Figure, spec: CarSpec, habit: Habit) -> Seating:
             ),
             seat_up=_moved(setting.seat_up, spare - habit.headroom, -0.05, 0.06),
             recline=_moved(setting.recline, 3 * cramped - short, -0.14, 0.15),
-            headrest_up=_moved(0, crown - marks.hip[2] - 0.76, -0.03, 0.08),
+            headrest_up=_moved(0, crown - seat.hip[2] - 0.76, -0.03, 0.08),
             wheel_out=_moved(setting.wheel_out, too_far, -0.05, 0.06),
         )
-    return seating
+    return setting
 
 
 def _moved(value: float, change: float | Array, low: float, high: float) -> float:
     return float(np.clip(value + change, low, high))
-
-
-def _settle(torso: Array, back_angle: float) -> Array:
-    """From the seat's hip point to the hips of a torso, given about them, resting in it."""
-    forward = rotation(X, back_angle) @ Y
-    up = np.clip(-torso[:, 2].min() - _CUSHION_DEPTH, -0.02, 0.04)
-    out = -np.quantile(torso @ forward, 0.02) - _BACKREST_DEPTH
-    return np.array([0, (out - up * forward[2]) / forward[1], up])

@@ -11,20 +11,35 @@ from synthgen.worlds.car import fittings, stations
 from synthgen.worlds.car.finishes import BLACK, RED, SATIN, WEBBING, Finishes
 from synthgen.worlds.car.fit import Adjustment
 from synthgen.worlds.car.kit import Parts, block, mirrored, moved, on_both_sides, placed, rod
-from synthgen.worlds.car.seats import bench_back_frame
+from synthgen.worlds.car.layout import near_and_far
 from synthgen.worlds.car.spec import CarSpec, Package
 
 BELT_WIDTH = 0.047
 
 
-def build_belts(spec: CarSpec, finishes: Finishes, adjustment: Adjustment) -> Parts:
+def build_belt_fittings(
+    spec: CarSpec, finishes: Finishes, driver: Adjustment, passenger: Adjustment
+) -> Parts:
     package = spec.package
-    driver = moved(_buckle(), *stations.hip_point(package, adjustment) + stations.BUCKLE)
-    passenger = moved(_buckle(), *stations.hip_point(package, Adjustment()) + stations.BUCKLE)
-    parts = (
-        driver + on_both_sides(_loop(package, finishes)) + mirrored(passenger + _stowed(package))
+    near, far = (
+        moved(_buckle(), *stations.hip_point(package, setting) + stations.BUCKLE)
+        for setting in (driver, passenger)
     )
-    return parts + (_on_the_bench(spec) if package.row_spacing else [])
+    parts = near + mirrored(far) + on_both_sides(_loop(package, finishes))
+    if package.row_spacing:
+        buckle = moved(_buckle(), -stations.BENCH_BUCKLE, -0.03, -0.03)
+        parts += placed(on_both_sides(buckle), stations.bench_back_frame(package))
+    return parts
+
+
+def build_stowed_belts(spec: CarSpec) -> dict[str, Parts]:
+    """By seat."""
+    front, (near, far) = _stowed(spec.package), near_and_far(spec)
+    belts = {"driver": front, "front_passenger": mirrored(front)}
+    if spec.package.row_spacing:
+        rear = _on_the_bench(spec.package)
+        belts |= {f"rear_{near}": rear, f"rear_{far}": mirrored(rear)}
+    return belts
 
 
 def _strap(path: Array, across: Array) -> Part:
@@ -76,10 +91,7 @@ def _stowed(package: Package) -> Parts:
     return [_strap(hang, Y), *moved(tongue, *hang[1])]
 
 
-def _on_the_bench(spec: CarSpec) -> Parts:
-    x = 0.13 - spec.package.half_width
-    over_the_top = [(x, 0.46, -0.3), (x, 0.525, -0.11), (x, 0.2, -0.068), (x - 0.02, -0.09, -0.085)]
-    buckle = placed(_buckle(), Transform.at([-0.2, -0.03, -0.03]))
-    return placed(
-        on_both_sides([_strap(fillet(over_the_top, 0.05), X), *buckle]), bench_back_frame(spec)
-    )
+def _on_the_bench(package: Package) -> Parts:
+    x = package.half_width - 0.13  # The backrest's frame has x to the left.
+    over_the_top = [(x, 0.46, -0.3), (x, 0.525, -0.11), (x, 0.2, -0.068), (x + 0.02, -0.09, -0.085)]
+    return placed([_strap(fillet(over_the_top, 0.05), X)], stations.bench_back_frame(package))

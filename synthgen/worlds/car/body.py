@@ -6,11 +6,11 @@ from synthgen.geometry.curves import fillet, inset, oval, raised, rounded_rectan
 from synthgen.geometry.mesh import join
 from synthgen.geometry.shapes import extrude, fan, loft, pillow, sweep
 from synthgen.geometry.transform import Transform, rotation
-from synthgen.geometry.vectors import Array, X, Y, Z, lerp
+from synthgen.geometry.vectors import Array, X, Y, Z
 from synthgen.surfaces.materials import Opaque, Part
 from synthgen.worlds.car import fittings, stations
 from synthgen.worlds.car.finishes import BLACK, CAVITY, LOOKING_GLASS, SEAL, Finishes
-from synthgen.worlds.car.kit import Parts, block, moved, on_both_sides, placed, rod
+from synthgen.worlds.car.kit import Parts, block, on_both_sides, placed, rod
 from synthgen.worlds.car.spec import CarSpec, Package
 
 _BONNET_LENGTHS = {"city": 0.65, "family": 0.6, "van": 0.55, "sports": 1.35, "pickup": 1.25}
@@ -120,7 +120,7 @@ def _aimed(position: Array, yaw: float) -> Transform:
 
 def _inside_mirror(package: Package) -> Parts:
     mount = stations.windscreen(package, 0.0, 0.86)
-    centre = np.array([0, mount[1] - 0.085, package.roof - 0.145])
+    centre = stations.inside_mirror(package)
     outline = oval(0.235, 0.066, 24, 4.5)
     stem = rod(fillet([centre + 0.02 * Y, centre + 0.06 * Y, mount], 0.02), 0.009, X)
     foot = pillow(oval(0.07, 0.1, 12, 3), 0.035, steps=4).placed(stations.facing_back(mount, 1.0))
@@ -129,13 +129,12 @@ def _inside_mirror(package: Package) -> Parts:
 
 
 def _door_mirror(spec: CarSpec, finishes: Finishes) -> Parts:
-    package, is_tall = spec.package, spec.kind in ("van", "pickup")
-    width, height = (0.17, 0.24) if is_tall else (0.19, 0.12)
-    outline = oval(width, height, 24, 3.6)
+    package, centre = spec.package, stations.door_mirror(spec)
+    outline = oval(*stations.door_mirror_size(spec), 24, 3.6)
     outline[:, 1] *= 1 + 0.9 * outline[:, 0]
-    y = float(lerp(package.cowl, package.header, 0.3)) - 0.13
-    centre = np.array([-0.11 - width / 2, 0, 0.015 + height / 2])
     arm = sweep([(-0.05, 0.06, -0.01), (-0.16, 0.04, 0.02)], oval(0.03, 0.06, 10, 3))
-    head = _mirror_head(outline, 0.085, BLACK if is_tall else finishes.paint)
-    parts = [*placed(head, _aimed(centre, 0.28)), Part(arm, BLACK)]
-    return moved(parts, -package.half_width, y, package.waist)
+    shell = BLACK if spec.kind in stations.TALL_MIRRORS else finishes.paint
+    return [
+        *placed(_mirror_head(outline, 0.085, shell), _aimed(centre, 0.28)),
+        Part(arm.moved([-package.half_width, centre[1], package.waist]), BLACK),
+    ]

@@ -29,9 +29,12 @@ def build_wheel(spec: CarSpec, finishes: Finishes, adjustment: Adjustment) -> Pa
         *_hub(wheel, finishes),
         *warped(_side_spokes(wheel, finishes) + _lower_spokes(wheel, finishes), dished),
     ]
-    frame = stations.wheel_frame(spec.package, adjustment)
-    column = placed(_column(finishes), frame)
-    return placed(parts, frame) + warped(column, lambda points: np.maximum(points, _KNEE_ROOM))
+    return placed(parts, stations.wheel_frame(spec.package, adjustment))
+
+
+def build_column(spec: CarSpec, finishes: Finishes, adjustment: Adjustment) -> Parts:
+    column = placed(_column(finishes), stations.wheel_frame(spec.package, adjustment))
+    return warped(column, lambda points: np.maximum(points, _KNEE_ROOM))
 
 
 def _rim(wheel: WheelSpec, finishes: Finishes) -> Part:

@@ -17,13 +17,6 @@ from synthgen.worlds.car.stations import DASHBOARD_TOP, FASCIA_LEAN, STACK_DEPTH
 
 _WAISTLINE = 0.322  # the height at which the lower colour ends and the accent begins
 
-_SCREEN_SIZES = {
-    "radio": (0.11, 0.026),
-    "inset_screen": (0.17, 0.095),
-    "tablet": (0.215, 0.108),
-    "portrait_screen": (0.17, 0.215),
-}
-
 
 def build_dashboard(spec: CarSpec, finishes: Finishes) -> Parts:
     package = spec.package
@@ -130,7 +123,7 @@ def _binnacle(spec: CarSpec, finishes: Finishes) -> Parts:
     if spec.dashboard.cluster == "dials":
         ring_of_dial = fittings.bezel(oval(0.086, 0.086, 24), 0.004, 0.01, SATIN)
         parts += on_both_sides(moved([ring_of_dial], 0.0737, -0.003, -0.022))
-    return placed(parts, fascia_frame(spec.package, -spec.package.seat_offset, 0.478))
+    return placed(parts, stations.cluster_frame(spec.package))
 
 
 def _stack(spec: CarSpec, finishes: Finishes) -> Parts:
@@ -178,7 +171,7 @@ def _stack_controls(spec: CarSpec, finishes: Finishes, half_width: float) -> Par
 
 
 def _screen(spec: CarSpec) -> Parts:
-    width, height = _SCREEN_SIZES[spec.dashboard.style]
+    width, height = stations.SCREEN_SIZES[spec.dashboard.style]
     depth = 0.024 if spec.dashboard.style in stations.TALL_SCREENS else 0.006
     case = fittings.plate(width + 0.018, height + 0.018, depth, BLACK_GLOSS, 0.008)
     picture = Part(panel(width, height), paint_centre_screen(spec, width, height))

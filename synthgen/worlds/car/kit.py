@@ -1,5 +1,6 @@
 """Moving and shading lists of parts."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeAlias
@@ -8,11 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from synthgen.geometry.curves import oval
-from synthgen.geometry.mesh import Mesh
+from synthgen.geometry.mesh import Mesh, join
 from synthgen.geometry.shapes import loft, rounded_box, sweep
 from synthgen.geometry.transform import Transform
 from synthgen.geometry.vectors import Array, Z
-from synthgen.surfaces.materials import Part
+from synthgen.surfaces.materials import Material, Part
 
 Parts: TypeAlias = list[Part]
 
@@ -40,6 +41,14 @@ def mirrored(parts: Parts) -> Parts:
 
 def on_both_sides(parts: Parts) -> Parts:
     return parts + mirrored(parts)
+
+
+def merged(parts: Parts) -> Parts:
+    """One part for each material."""
+    meshes: dict[Material, list[Mesh]] = defaultdict(list)
+    for part in parts:
+        meshes[part.material].append(part.mesh)
+    return [Part(join(*group), material) for material, group in meshes.items()]
 
 
 def shaded_loft(sections: ArrayLike, shade: ArrayLike, closed: bool = False) -> Mesh:

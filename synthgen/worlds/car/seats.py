@@ -13,34 +13,20 @@ from synthgen.geometry.vectors import X, Y
 from synthgen.surfaces.materials import Part
 from synthgen.worlds.car import stations
 from synthgen.worlds.car.finishes import BLACK, BUTTON, SATIN, Finishes
-from synthgen.worlds.car.fit import Adjustment
+from synthgen.worlds.car.fit import CUSHION_RISE, Adjustment
 from synthgen.worlds.car.kit import Parts, block, mirrored, moved, on_both_sides, placed, rod
 from synthgen.worlds.car.spec import CarSpec, SeatSpec
 from synthgen.worlds.car.upholstery import Pad, build_pad
 
-_CUSHION_RISE = 0.21
-_HIP_FROM_CUSHION = Transform.at([0, 0, 0], rotation(X, _CUSHION_RISE))
-_BENCH_BACK_ANGLE = 0.42
+_HIP_FROM_CUSHION = Transform.at([0, 0, 0], rotation(X, CUSHION_RISE))
 _BENCH_BACK_HEIGHT = 0.5
 
 
-def build_seats(spec: CarSpec, finishes: Finishes, adjustment: Adjustment) -> Parts:
-    driver = _front_seat(spec, finishes, adjustment)
-    passenger = mirrored(_front_seat(spec, finishes, Adjustment()))
-    return driver + passenger + (_bench(spec, finishes) if spec.package.row_spacing else [])
-
-
-def bench_back_frame(spec: CarSpec) -> Transform:
-    """At the hip point of the bench's middle, with y up its backrest and z out of it."""
-    return _bench_frame(spec) @ _hip_from_back(_BENCH_BACK_ANGLE)
-
-
-def _bench_frame(spec: CarSpec) -> Transform:
-    return Transform.at([0, -spec.package.row_spacing, 0.03])
-
-
-def _hip_from_back(angle: float) -> Transform:
-    return Transform.at([0, 0, 0], rotation(X, angle) @ basis(Y, -X))
+def build_seats(
+    spec: CarSpec, finishes: Finishes, driver: Adjustment, passenger: Adjustment
+) -> Parts:
+    front = _front_seat(spec, finishes, driver) + mirrored(_front_seat(spec, finishes, passenger))
+    return front + (_bench(spec, finishes) if spec.package.row_spacing else [])
 
 
 def _front_seat(spec: CarSpec, finishes: Finishes, adjustment: Adjustment) -> Parts:
@@ -53,7 +39,7 @@ def _front_seat(spec: CarSpec, finishes: Finishes, adjustment: Adjustment) -> Pa
     ]
     cushion = build_pad(_cushion(seat), seat.pleats).placed(_HIP_FROM_CUSHION)
     parts = [
-        *placed(back, _hip_from_back(package.back_angle + adjustment.recline)),
+        *placed(back, stations.hip_from_back(package.back_angle + adjustment.recline)),
         Part(cushion, finishes.seat),
         *_shields(finishes),
         *_base(package.seat_floor - hip[2]),
@@ -83,7 +69,7 @@ def _backrest(seat: SeatSpec) -> Pad:
         panel_half_width=(panel - 0.02, panel - 0.01, panel + 0.01, panel - 0.025),
         bolster=(0.5 * bolster, 1.35 * bolster, 1.45 * bolster, 0.9 * bolster, 0.4 * bolster, 0.01),
         face=(-0.122, -0.113, -0.108, -0.115, -0.118, -0.13),
-        thickness=(0.1, 0.125, 0.115, 0.09),
+        thickness=(0.07, 0.085, 0.095, 0.09),
     )
 
 
@@ -105,7 +91,7 @@ def _headrest(size: tuple[float, float], finishes: Finishes, seat_top: float, ga
 
 
 def _map_pocket(finishes: Finishes) -> Part:
-    pocket = pillow(oval(0.34, 0.24, 20, 8), 0.03, steps=4).moved([0, 0.17, -0.236])
+    pocket = pillow(oval(0.34, 0.24, 20, 8), 0.03, steps=4).moved([0, 0.17, -0.195])
     return Part(pocket.tinted(0.85), finishes.cover)
 
 
@@ -126,6 +112,7 @@ def _shields(finishes: Finishes) -> Parts:
 
 
 def _base(floor: float) -> Parts:
+    """It is open at the rear, for the toes of whoever sits behind."""
     top = -0.17
     rail = block([0.18, -0.3, floor - 0.01], [0.215, 0.3, floor + 0.03], 0.005)
     bar = spline(
@@ -133,7 +120,7 @@ def _base(floor: float) -> Parts:
         12,
     )
     return [
-        Part(block([-0.205, -0.2, floor - 0.02], [0.205, 0.22, top + 0.02], 0.02), BLACK),
+        Part(block([-0.205, -0.06, floor - 0.02], [0.205, 0.22, top + 0.02], 0.02), BLACK),
         Part(rod(bar, 0.006), BLACK),
         *on_both_sides([Part(rail, BUTTON)]),
     ]
@@ -141,23 +128,28 @@ def _base(floor: float) -> Parts:
 
 def _bench(spec: CarSpec, finishes: Finishes) -> Parts:
     package = spec.package
-    outer, half = package.half_width - 0.295, package.half_width
+    outer, half = stations.bench_offset(package), package.half_width
     places = on_both_sides(moved(_bench_place(spec, finishes, 0.29, 0.024), -outer))
     middle = _bench_place(spec, finishes, outer - 0.26, 0.004)
-    riser = block([-half, -0.3, package.floor - 0.1], [half, 0.29, -0.12], 0.03)
-    return placed([*places, *middle, Part(riser, finishes.carpet)], _bench_frame(spec))
+    riser = block(
+        [-half, -0.3, package.floor - 0.1], [half, stations.BENCH_CUSHION - 0.07, -0.12], 0.03
+    )
+    return placed([*places, *middle, Part(riser, finishes.carpet)], stations.bench_frame(package))
 
 
 def _bench_place(spec: CarSpec, finishes: Finishes, half_width: float, bolster: float) -> Parts:
     seat = replace(spec.seat, bolster=bolster, back_height=_BENCH_BACK_HEIGHT)
     outer, inner = (half_width,) * 2, (0.58 * half_width,) * 2
-    # The pleats are only painted on, since no camera comes close.
+    # The pleats are only painted on, which saves triangles.
     cushion, back = (
         build_pad(replace(pad, half_width=outer, panel_half_width=inner), "none")
-        for pad in (_cushion(seat), _backrest(seat))
+        for pad in (replace(_cushion(seat), end=stations.BENCH_CUSHION), _backrest(seat))
     )
     headrest = _headrest((min(0.23, 1.3 * half_width), 0.13), finishes, _BENCH_BACK_HEIGHT, 0.015)
     return [
         Part(cushion.placed(_HIP_FROM_CUSHION), finishes.seat),
-        *placed([Part(back, finishes.seat), *headrest], _hip_from_back(_BENCH_BACK_ANGLE)),
+        *placed(
+            [Part(back, finishes.seat), *headrest],
+            stations.hip_from_back(stations.BENCH_BACK_ANGLE),
+        ),
     ]

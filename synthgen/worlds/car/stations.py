@@ -8,18 +8,28 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from synthgen.geometry.curves import xyz
-from synthgen.geometry.transform import Transform, rotation
-from synthgen.geometry.vectors import Array, X, lerp
+from synthgen.geometry.transform import Transform, basis, rotation
+from synthgen.geometry.vectors import Array, X, Y, lerp
 from synthgen.worlds.car.fit import Adjustment
 from synthgen.worlds.car.spec import CarSpec, Package
 
 B_PILLAR = -0.3  # its middle, at the waist
 ROOF_BOW = 0.06  # how far the middle of the windscreen's top is ahead of its corners
 TALL_SCREENS = ("tablet", "portrait_screen")  # they stand above the dashboard
+TALL_MIRRORS = ("van", "pickup")
 DASHBOARD_TOP = 0.475
 FASCIA_LEAN = 0.26
 STACK_DEPTH = 0.028  # how far the centre controls stand out of the fascia
 KNOB_RADIUS = 0.025
+SCREEN_SIZES = {
+    "radio": (0.11, 0.026),
+    "inset_screen": (0.17, 0.095),
+    "tablet": (0.215, 0.108),
+    "portrait_screen": (0.17, 0.215),
+}
+BENCH_BACK_ANGLE = 0.42
+BENCH_CUSHION = 0.3  # its front edge, from the hip point
+BENCH_BUCKLE = 0.2  # from the centre line
 # From the hip point of the left front seat.
 BUCKLE = np.array([0.252, -0.06, 0.03])
 LAP_ANCHOR = np.array([-0.272, -0.12, -0.09])
@@ -32,6 +42,25 @@ def facing_back(position: ArrayLike, lean: float) -> Transform:
 
 def hip_point(package: Package, adjustment: Adjustment) -> Array:
     return np.array([-package.seat_offset, adjustment.seat_forward, adjustment.seat_up])
+
+
+def hip_from_back(angle: float) -> Transform:
+    """Of a frame with y up a backrest and z out of it."""
+    return Transform.at([0, 0, 0], rotation(X, angle) @ basis(Y, -X))
+
+
+def bench_frame(package: Package) -> Transform:
+    """At the hip point of the bench's middle."""
+    return Transform.at([0, -package.row_spacing, 0.03])
+
+
+def bench_back_frame(package: Package) -> Transform:
+    return bench_frame(package) @ hip_from_back(BENCH_BACK_ANGLE)
+
+
+def bench_offset(package: Package) -> float:
+    """Of its outer places, from the centre line."""
+    return package.half_width - 0.295
 
 
 def wheel_frame(package: Package, adjustment: Adjustment) -> Transform:
@@ -77,6 +106,10 @@ def screen_frame(spec: CarSpec) -> Transform:
     return fascia_frame(spec.package, 0, height, STACK_DEPTH + out)
 
 
+def cluster_frame(package: Package) -> Transform:
+    return fascia_frame(package, -package.seat_offset, 0.478)
+
+
 def rise(package: Package, height: ArrayLike) -> Array:
     """0 at the waist and 1 at the roof."""
     return (np.asarray(height) - package.waist) / (package.roof - package.waist)
@@ -118,6 +151,22 @@ def windscreen(package: Package, across: ArrayLike, up: Array | float) -> Array:
     z = under_roof(package, y, height) + 0.03 * bulge * up
     x = (side_wall(package, height) + 0.02) * np.asarray(across)
     return xyz(x, y + lerp(0.17, ROOF_BOW + 0.02, up) * bulge, z)
+
+
+def inside_mirror(package: Package) -> Array:
+    """The middle of its glass."""
+    return np.array([0, windscreen(package, 0.0, 0.86)[1] - 0.085, package.roof - 0.145])
+
+
+def door_mirror_size(spec: CarSpec) -> tuple[float, float]:
+    return (0.17, 0.24) if spec.kind in TALL_MIRRORS else (0.19, 0.12)
+
+
+def door_mirror(spec: CarSpec) -> Array:
+    """The middle of the left one's glass."""
+    package, (width, height) = spec.package, door_mirror_size(spec)
+    y = float(lerp(package.cowl, package.header, 0.3)) - 0.13
+    return np.array([-package.half_width - 0.11 - width / 2, y, package.waist + 0.015 + height / 2])
 
 
 def belt_loop(package: Package) -> Array:

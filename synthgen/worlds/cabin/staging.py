@@ -1,0 +1,61 @@
+"""Setting a shot up: the car and its driver, then bags and child seats, cameras and passengers.
+
+Each keeps clear of all that came before it.
+"""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from synthgen.config.cabin import CabinOptions
+from synthgen.geometry.mesh import join
+from synthgen.geometry.rays import Bvh
+from synthgen.seeds import Seed
+from synthgen.worlds.cabin import occupancy
+from synthgen.worlds.cabin.clearance import Obstacles
+from synthgen.worlds.cabin.directing import Player, cast
+from synthgen.worlds.cabin.fitting import Fitted, cars_to_try, fit_driver
+from synthgen.worlds.cabin.mounts import Mount, Rigging
+from synthgen.worlds.car.fit import Adjustment
+from synthgen.worlds.contract import Supplies
+
+
+@dataclass(frozen=True, eq=False)
+class Cabin:
+    fitted: Fitted
+    loads: dict[str, occupancy.Load]  # by seat
+    mounts: list[Mount]
+    players: list[Player]  # the driver first
+    obstacles: Obstacles  # everything but the people
+    attributes: dict[str, Any]
+
+
+def stage(options: CabinOptions, seed: Seed, supplies: Supplies) -> Cabin:
+    wishes = occupancy.sample_wishes(seed, options)
+    cars = cars_to_try(seed, options, occupancy.passenger_setting(seed, wishes))
+    fitted = fit_driver(seed, options, supplies.person("driver"), cars)
+    driver, rest, marks = fitted.driver, fitted.rest, fitted.driver.marks
+    loads = occupancy.place_loads(seed, wishes, marks)
+    car = occupancy.among_loads(fitted.obstacles, loads)
+
+    solids = [car.trim, car.rim, *car.seats, *car.others, Bvh(driver.solid(rest.pose, rest.holds))]
+    hip_height = fitted.car.landmarks(Adjustment()).driver.hip[2]
+    mounts = list(map(Rigging(seed, supplies, driver, solids, hip_height).mount, options.mounts))
+    car = car.among([Bvh(join(*(mount.housing for mount in mounts)))])
+
+    sitters = occupancy.Boarding(seed, options, supplies, marks, loads).all(
+        (driver, rest), wishes, car
+    )
+    players = [cast(seed.child(who.seat.name), who, pose, options) for who, pose in sitters]
+    seats = occupancy.occupancy(marks, sitters, loads, wishes)
+    attributes = {
+        **fitted.car.attributes,
+        **asdict(fitted.adjustment),
+        **{f"habit_{name}": value for name, value in asdict(driver.seating.habit).items()},
+        "occupants": len(players),
+        **{f"occupancy_{name}": held for name, held in seats.items()},
+        "rejected_fits": fitted.rejected,
+        "rejected_passengers": sum(
+            held not in (wishes[name], "none") for name, held in seats.items()
+        ),
+    }
+    return Cabin(fitted, loads, mounts, players, car, attributes)
