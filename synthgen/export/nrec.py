@@ -8,7 +8,7 @@ from synthgen.export.folder import Folder
 from synthgen.export.source import Source, seen
 
 # NREC's evaluation finds its subsets by searching an annotation's source for these words.
-_FARMS = {"apple": "Soergel", "orange": "DevilsGrove"}
+_FARMS = {"apple": "Soergel", "trellised_apple": "Soergel", "orange": "DevilsGrove"}
 _UNUSUAL_ACTIONS = {"fall": "Fall", "lie": "Lying"}
 _OTHER_UNUSUAL = "SittingLeave"
 
