@@ -147,6 +147,13 @@ def test_a_low_posture_is_recognised_and_rests_on_the_ground(tmp_path, action):
     assert lowest == pytest.approx(0, abs=0.02)
 
 
+def test_a_file_of_one_frame_is_a_pose_that_is_held(tmp_path):
+    head, _, frames = bvh(action="crouch").partition("Frames: 151")
+    text = f"{head}Frames: 1\nFrame Time: 0.008\n{frames.splitlines()[-1]}"
+    acting = recorded(person("adult"), SEED, saved(tmp_path, text), do.flat, seconds=0.1)
+    assert {state["action"] for state in acting.states} == {"crouch"}
+
+
 def performed(folder, share=1, frames=2, seed=SEED, **options):
     shot = supplies({"motions": [folder], "motions_share": share}, frames=frames, frame_rate=2)
     return on_foot(shot, person("adult"), seed, do.Script((0, 0), 0), **options).instance

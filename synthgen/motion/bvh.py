@@ -90,7 +90,7 @@ def _hierarchy(text: str) -> list[_Bone]:
             case "HIERARCHY" | "":
                 pass
             case _:
-                raise SynthgenError(f"{statement.strip()[:60]!r} is not valid BVH there. {_AGAIN}")
+                raise SynthgenError(f"{statement.strip()[:120]!r} is not valid BVH there. {_AGAIN}")
     return bones
 
 
