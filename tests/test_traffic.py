@@ -78,7 +78,7 @@ def test_the_audit_notices_people_who_are_inside_things():
 
 
 def test_a_hundred_people_keep_apart_and_get_along():
-    _, life = lived(1, 100, spread=60)
+    _, life = lived(1, 100, spread=15)
     assert min(pdist(points).min() for points in life.points) > 0.65
     walked = np.linalg.norm(np.diff(life.points, axis=0), axis=-1).sum(axis=0)
     paces = np.array([walker.pace for walker in life.walkers])

@@ -53,7 +53,7 @@ class StreetOptions(WorldOptions):
     """How many ride bicycles."""
     spread: Annotated[Range, within(15, 350)] = (60, 100)
     """How many metres of the street ahead of the camera people start in, more of them near than
-    far. Raise it for a long drive."""
+    far. A big crowd takes more if it must. Raise it for a long drive."""
     activity: Annotated[Weights, among(_ACTIVITIES)] = Field(_ACTIVITIES)
     """What each person or group does. `wait` is at a bus stop or a red light, `cross` at a
     crossing, and `step_out` from between parked cars. Where a street has no place for it, people

@@ -34,15 +34,17 @@ class Party:
 @dataclass(frozen=True, eq=False)
 class Walker:
     activity: str
-    route: (
-        Array  # (ROUTE_POINTS, 2) in the world, ROUTE_STEP apart; or one point, for one who stays
-    )
+    route: Array  # (ROUTE_POINTS, 2) in the world, ROUTE_STEP apart; (1, 2) for one who stays
     pace: float = 0.0
     heading: float = 0.0  # of one who stays, anticlockwise from east
     seat_height: float = 0.0
     crosses_to: int = 0  # the side of the street, for one who will cross it
     wait_at: float = 0.0  # how far from the centre line they look first
     has_priority: bool = False
+
+    @property
+    def performs(self) -> bool:
+        return self.activity == "perform"
 
 
 def form_parties(
@@ -85,9 +87,8 @@ class Crowd:
         wish = "perform" if party.performs else pick(rng, odds)
         if party.has_child and wish in ("run", "sit"):
             wish = "walk"
-        for activity in (
-            [wish] * _TRIES + [_INSTEAD.get(wish, "walk")] * _TRIES + ["walk"] * _TRIES_WALKING
-        ):
+        instead = _INSTEAD.get(wish, "walk")
+        for activity in [wish] * _TRIES + [instead] * _TRIES + ["walk"] * _TRIES_WALKING:
             errand = ERRANDS[activity](rng, self.scope, len(party.members))
             if errand and self.admit(rng, party, activity, errand):
                 return

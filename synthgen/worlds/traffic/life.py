@@ -30,6 +30,7 @@ LEAD_IN, _LEAD_OUT, _STEP = 2.5, 4.0, 0.1
 _MODELS = 24  # different vehicles in one shot
 _LAST_START = END - 90  # leaves room for a lane's vehicles to be spaced out
 _FULLEST = 0.55  # the share of a lane that vehicles and their least gaps may take
+_LEAST_SPREAD, _SPREAD_EACH = 12.0, 0.4  # metres of street that a crowd is sure to fit in
 _OBSERVER_TRIES = 100
 _OWN_IN_A_LANE, _LONGEST_VEHICLE = 4, 14.0
 
@@ -126,7 +127,9 @@ def live(seed: Seed, options: StreetOptions, cast: Cast, focus: float, is_video:
 def _crowd(seed: Seed, options: StreetOptions, cast: Cast, focus: float) -> Crowd:
     rng = seed.stream("observer")
     side = int(rng.choice(SIDES)) if cast.observer else 0
-    crowd = Crowd(Scope(cast.site, focus, draw(seed.stream("spread"), options.spread), side))
+    needed = _LEAST_SPREAD + _SPREAD_EACH * sum(len(party.members) for party in cast.parties)
+    spread = max(draw(seed.stream("spread"), options.spread), needed)
+    crowd = Crowd(Scope(cast.site, focus, spread, side))
     if cast.observer:
         _place_observer(rng, crowd, cast.observer)
     for number, party in enumerate(cast.parties):

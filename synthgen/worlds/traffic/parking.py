@@ -12,7 +12,7 @@ from synthgen.geometry.curves import densify
 from synthgen.geometry.vectors import Array
 from synthgen.worlds.street.centre_line import pointing
 from synthgen.worlds.street.plan import Footprints, StreetPlan
-from synthgen.worlds.street.roads import ParkingStrip
+from synthgen.worlds.street.roads import DRIVE_WIDTH, ParkingStrip
 from synthgen.worlds.traffic.models import Model
 from synthgen.worlds.vehicles.bicycle import BicycleSpec
 from synthgen.worlds.vehicles.spec import VehicleSpec
@@ -94,7 +94,7 @@ def sample_site(
     parked: list[Parked] = []
     walkways = []
     for strip in plan.roads.parking if cars else ():
-        row = list(_row(rng, strip, cars, occupancy))
+        row = [car for car in _row(rng, strip, cars, occupancy) if not _blocks_a_drive(plan, car)]
         parked += row
         for behind, ahead in pairwise(row):
             start, end = (
@@ -123,6 +123,13 @@ def _row(
         if is_taken := rng.random() < occupancy + 0.55 * (is_taken - occupancy):
             yield Parked(car, along + car.length / 2, across, facing)
         along += car.length + rng.uniform(0.6, 1.9)
+
+
+def _blocks_a_drive(plan: StreetPlan, car: Parked) -> bool:
+    reach = (car.model.length + DRIVE_WIDTH) / 2 - 0.5
+    return any(
+        side * car.across > 0 and abs(at - car.along) < reach for at, side in plan.roads.drives
+    )
 
 
 def _on_side_roads(

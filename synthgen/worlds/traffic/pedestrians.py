@@ -34,7 +34,7 @@ class Pedestrian:
         """`lives` is the one of a video, or one for each still."""
         scripts = [_script(life, self.number, self.hands) for life in lives]
         script = scripts[0] if supplies.frame_rate else [Moment(each, 0.0) for each in scripts]
-        if lives[0].walkers[self.number].activity != "perform":
+        if not lives[0].walkers[self.number].performs:
             return on_foot(supplies, self.figure, self.seed, script, site.plan.ground, None)
         # The share of performers was drawn with their places.
         people = supplies.config.people.model_copy(update={"motions_share": 1.0})

@@ -169,8 +169,8 @@ def _on_foot(
     instances = []
     for number, figure in enumerate(figures):
         own = seed.child("walker", number)
-        is_child = _age(figure) < ON_OWN_AGE
-        hands = cast(Hands, "free" if is_child else pick(own.stream("hands"), options.hands))
+        is_empty_handed = _age(figure) < ON_OWN_AGE or lives[0].walkers[number].performs
+        hands = cast(Hands, "free" if is_empty_handed else pick(own.stream("hands"), options.hands))
         person = Pedestrian(own, figure, number, hands)
         instances += person.instances(person.act(supplies, troupe.site, lives), lives)
     return instances

@@ -8,11 +8,10 @@ from synthgen.geometry.surgery import clip
 from synthgen.geometry.vectors import Y, Z, unit
 from synthgen.light.lighting import Lamp
 from synthgen.surfaces.materials import Part
-from synthgen.worlds.car.kit import block, on_both_sides
+from synthgen.worlds.car.kit import block, merged, on_both_sides
 from synthgen.worlds.vehicles import shell, trim
 from synthgen.worlds.vehicles.finishes import SHADOW, mix_finishes, painted
 from synthgen.worlds.vehicles.glazing import build_glazing
-from synthgen.worlds.vehicles.kit import merged
 from synthgen.worlds.vehicles.spec import VehicleSpec
 from synthgen.worlds.vehicles.wheels import right_arches, right_wheels
 from synthgen.worlds.vehicles.working import working_parts
@@ -28,22 +27,21 @@ def build_vehicle(spec: VehicleSpec, is_lit: bool = False) -> tuple[Part, ...]:
     panels, _ = clip(lower, np.maximum(shell.arch_distance(body, lower.vertices), inboard))
     half = body.half_width - 0.33
     floor = block([-half, body.rear + 0.3, body.sill - 0.03], [half, body.front - 0.3, 0.6], 0.02)
-    return merged(
-        [
-            Part(painted(join(panels, house.mesh), spec), finishes.paint),
-            Part(floor, SHADOW),
-            *build_glazing(spec, house, finishes),
-            *trim.front_end(spec, hull, finishes),
-            *([] if spec.kind == "truck" else trim.rear_end(spec, hull, finishes)),
-            *trim.lids(spec, hull),
-            *on_both_sides(
-                trim.right_side(spec, side, finishes)
-                + right_arches(spec, side, finishes)
-                + right_wheels(spec, finishes)
-            ),
-            *working_parts(spec, join(lower, house.mesh), finishes),
-        ]
-    )
+    parts = [
+        Part(painted(join(panels, house.mesh), spec), finishes.paint),
+        Part(floor, SHADOW),
+        *build_glazing(spec, house, finishes),
+        *trim.front_end(spec, hull, finishes),
+        *([] if spec.kind == "truck" else trim.rear_end(spec, hull, finishes)),
+        *trim.lids(spec, hull),
+        *on_both_sides(
+            trim.right_side(spec, side, finishes)
+            + right_arches(spec, side, finishes)
+            + right_wheels(spec, finishes)
+        ),
+        *working_parts(spec, join(lower, house.mesh), finishes),
+    ]
+    return tuple(merged(parts))
 
 
 def build_ego(spec: VehicleSpec) -> tuple[Part, ...]:
@@ -52,7 +50,7 @@ def build_ego(spec: VehicleSpec) -> tuple[Part, ...]:
     house = shell.greenhouse(body).mesh
     roof, _ = clip(house, body.header - 0.35 - house.vertices[:, 1])
     panels = Part(painted(join(shell.lower_body(body), roof), spec), finishes.paint)
-    return merged([panels, *on_both_sides(right_wheels(spec, finishes))])
+    return tuple(merged([panels, *on_both_sides(right_wheels(spec, finishes))]))
 
 
 def dipped_beam(length: float) -> Lamp:

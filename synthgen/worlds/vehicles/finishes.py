@@ -22,12 +22,15 @@ from synthgen.surfaces.materials import (
 from synthgen.surfaces.texture import Texture
 from synthgen.worlds.vehicles.spec import VehicleSpec
 
+# Between these two roughnesses the denoiser keeps a reflection's noise as if it were detail.
+_POLISHED, _SATIN = 0.07, 0.39
+
 SHADOW = Matte((0.006, 0.006, 0.006))
 TRIM = Plastic((0.018, 0.018, 0.02), roughness=0.5, specular=0.25)
 TYRE = Rubber((0.024, 0.023, 0.022), roughness=0.7, specular=0.15)
-CHROME = Metal((0.7, 0.7, 0.72), roughness=0.25)
-AMBER = Gloss((0.6, 0.2, 0.01), roughness=0.3)
-REFLECTOR = Gloss((0.25, 0.006, 0.006), roughness=0.3)
+CHROME = Metal((0.7, 0.7, 0.72), roughness=_SATIN)
+AMBER = Gloss((0.6, 0.2, 0.01), roughness=_SATIN)
+REFLECTOR = Gloss((0.25, 0.006, 0.006), roughness=_SATIN)
 # A dark mirror has one lobe, so it is free of noise, and it brightens edge on as glass does.
 WINDOW = Metal((0.05, 0.06, 0.062), roughness=0.03)
 _DUST = np.array([0.13, 0.115, 0.095])
@@ -52,15 +55,19 @@ def mix_finishes(spec: VehicleSpec, is_lit: bool) -> Finishes:
     is_black = luminance(spec.paint) < 0.012
     head, tail = _headlamp(rng), _tail_lamp(rng)
     return Finishes(
-        paint=Metal((1.0, 1.0, 1.0), roughness=0.08)
+        paint=Metal((1.0, 1.0, 1.0), roughness=_POLISHED)
         if is_black
-        else Gloss(roughness=0.08 + 0.3 * spec.metallic, metallic=spec.metallic, specular=0.6),
-        livery=Gloss(spec.livery, roughness=0.3),
+        else Gloss(roughness=_POLISHED, metallic=spec.metallic, specular=0.6),
+        livery=Gloss(spec.livery, roughness=_SATIN),
         rim=Metal(colour(style.rim_shade), roughness=0.42, metallic=0.5),
         windscreen=Metal(texture=_seats_behind_glass(), roughness=0.03),
         grille=Plastic(texture=_slats(rng, style.has_chrome), roughness=0.45, specular=0.2),
-        headlamp=Display((1.0, 0.93, 0.8), head, 1.5) if is_lit else Gloss(texture=head),
-        tail_lamp=Display((1.0, 0.25, 0.2), tail, 0.5) if is_lit else Gloss(texture=tail),
+        headlamp=Display((1.0, 0.93, 0.8), head, 1.5)
+        if is_lit
+        else Gloss(texture=head, roughness=_POLISHED),
+        tail_lamp=Display((1.0, 0.25, 0.2), tail, 0.5)
+        if is_lit
+        else Gloss(texture=tail, roughness=_POLISHED),
         plate=Matte(texture=_plate(rng)),
         lettering=Gloss(texture=_written(_word(rng, 7), spec.livery, 0.72), roughness=0.4),
         destination=Display(
