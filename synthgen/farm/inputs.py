@@ -7,6 +7,7 @@ from synthgen.dataset.header import make_header
 from synthgen.export.refusals import check_config
 from synthgen.farm.machine import require_blender
 from synthgen.light.backdrops import check_picture, list_pictures
+from synthgen.motion import library
 from synthgen.people import person
 from synthgen.people.makehuman import makehuman
 from synthgen.sensors import calibration
@@ -24,6 +25,7 @@ def prepare(config: Config) -> dict[str, Any]:
     digests = {
         "people.packs and people.models": person.prepare(config.people),
         "the props' files": check_props(config.props),
+        "people.motions": library.prepare(config.people.motions),
         "camera.calibration": calibration.prepare(config.camera),
     }
     for key, levels in config.matrix.items():
