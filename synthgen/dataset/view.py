@@ -30,7 +30,7 @@ class View:
     @property
     def name(self) -> str:
         """Unique in a dataset: shot, frame and camera, as in 000012_00003_front_left."""
-        return f"{self.shot.index:06}_{self.frame:05}_{self.record['camera']['name']}"
+        return view_name(self.shot.index, self.frame, self.record["camera"]["name"])
 
     @property
     def frame(self) -> int:
@@ -173,5 +173,9 @@ class View:
         return pixels
 
 
-def damaged(file: Path | str) -> SynthgenError:
+def view_name(shot_index: int, frame: int, camera: str) -> str:
+    return f"{shot_index:06}_{frame:05}_{camera}"
+
+
+def damaged(file: Path) -> SynthgenError:
     return SynthgenError(f"{file} is missing or damaged. `synthgen check` finds all such files.")

@@ -21,11 +21,15 @@ class _Row(NamedTuple):
     is_seen: bool
 
 
+def sequence_name(shot_index: int, camera: str) -> str:
+    return f"{shot_index:06}-{camera}"
+
+
 def write(source: Source, out: Folder) -> None:
     sequences: dict[str, list[str]] = {split: [] for split in source.dataset.splits}
     for shot in source.shots():
         for camera in source.cameras(shot):
-            name = f"{shot.index:06}-{camera}"
+            name = sequence_name(shot.index, camera)
             sequences[shot.split].append(name)
             _write_sequence(source, out, shot, camera, name)
     for split, names in sequences.items():

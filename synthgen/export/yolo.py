@@ -17,6 +17,11 @@ from synthgen.people.anatomy import COCO_KEYPOINTS, FOOT_KEYPOINTS
 log = logging.getLogger(__name__)
 
 
+def class_ids(header: Record) -> list[int]:
+    """Our category of each YOLO class, for boxes and segments."""
+    return [category["id"] for category in header["categories"] if category["is_thing"]]
+
+
 def write_boxes(source: Source, out: Folder) -> None:
     _write_things(source, out, _box)
 
@@ -41,8 +46,8 @@ def write_poses(source: Source, out: Folder) -> None:
 
 
 def _write_things(source: Source, out: Folder, shape: Callable[[View, Object], Array]) -> None:
-    things = [category for category in source.dataset.header["categories"] if category["is_thing"]]
-    classes = {category["id"]: number for number, category in enumerate(things)}
+    ids, names = class_ids(source.dataset.header), source.dataset.categories
+    classes = {category: number for number, category in enumerate(ids)}
 
     def rows(view: View) -> list[str]:
         return [
@@ -50,7 +55,7 @@ def _write_things(source: Source, out: Folder, shape: Callable[[View, Object], A
             for item in source.kept(view)
         ]
 
-    _write(source, out, rows, {"names": dict(enumerate(thing["name"] for thing in things))})
+    _write(source, out, rows, {"names": dict(enumerate(names[category] for category in ids))})
 
 
 def _write(source: Source, out: Folder, rows: Callable[[View], list[str]], details: Record) -> None:
