@@ -47,5 +47,11 @@ def _fit_attachments(blender: Any, lens: Lens, lamp: Lamp | None) -> None:
         return
     added = [] if lens.is_rectilinear else [add_portal(blender, lens)]
     for item in added + ([add_lamp(blender, lamp)] if lamp else []):
-        item[_FITTED_FOR], item.parent = key, blender.camera
-        item.matrix_parent_inverse = Matrix(_OPENCV_FROM_BLENDER.inverse().matrix)
+        item[_FITTED_FOR] = key
+        attach(item, blender.camera)
+
+
+def attach(item: Any, camera: Any) -> None:
+    """Makes an object that was built in OpenCV's camera frame follow Blender's camera."""
+    item.parent = camera
+    item.matrix_parent_inverse = Matrix(_OPENCV_FROM_BLENDER.inverse().matrix)

@@ -17,12 +17,13 @@ from synthgen.sensors.develop import develop
 from .denoise import Effort
 from .film import Film
 from .history import History, Sight, pooled
+from .stencil import stencilled
 
 _PSNR_DB = 31.0
-_DB_PER_DOUBLING = 1.6  # of the samples; measured, as are the next two
-_ESTIMATE_DB = 0.0  # by which the trial's picture is further from converged than from its rough one
-_LOAN_WORTH = 0.6  # of a sample of the view's own
+_DB_PER_DOUBLING = 1.7  # of the samples; measured, as is the next
+_LOAN_WORTH = 0.45  # of a sample of the view's own
 _ROUGH, _TRIAL, _FEWEST, _MOST = 1, 4, 2, 20
+_PEOPLE_SAMPLES = (4, 24)  # more, from large people to small ones, who are mostly edges
 
 
 @dataclass
@@ -49,13 +50,23 @@ class MovingFilm(Film):
         else:
             passes, samples = self._first_view()
         self._reel.history.add(sight, passes, samples)
-        return self._denoised(pooled(passes, samples, loans, self.gain), self._quality.effort)
+        passes = pooled(passes, samples, loans, self.gain)
+        if (people := maps.body_parts > 0).any():
+            self._refine(passes, samples, people)
+        return self._denoised(passes, self._quality.effort)
+
+    def _refine(self, passes: Array, had: int, people: Array) -> None:
+        """People move, so they can borrow little. This costs about a sample of the whole view."""
+        with stencilled(self._stage, self._camera, people) as fresh:
+            more = int(np.clip(1 / fresh.mean(), *_PEOPLE_SAMPLES))
+            passes[:, fresh] = self._topped_up(passes, had, had + more)[:, fresh]
 
     def _first_view(self) -> tuple[Array, int]:
         rough = self._cycles.sample(_ROUGH, self._next_seed())
         trial = self._topped_up(rough, _ROUGH, _TRIAL)
         pictures = [develop(self._denoised(p, Effort.FAST)) / 255 for p in (rough, trial)]
-        psnr_db = -10 * np.log10(np.square(pictures[0] - pictures[1]).mean() + 1e-9) - _ESTIMATE_DB
+        # The trial is about as far from converged as it is from the rough picture.
+        psnr_db = -10 * np.log10(np.square(pictures[0] - pictures[1]).mean() + 1e-9)
         needed = _TRIAL * 2 ** ((_PSNR_DB - psnr_db) / _DB_PER_DOUBLING)
         self._reel.samples = float(np.clip(needed, _FEWEST, _MOST))
         samples = max(round(self._reel.samples), _TRIAL)

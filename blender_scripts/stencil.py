@@ -14,17 +14,18 @@ from synthgen.sensors.camera import Camera
 from synthgen.sensors.lens import grid_directions
 from synthgen.surfaces.materials import Display, Part
 
+from .camera import attach
 from .meshes import build_meshes
 from .stage import Stage
 
 _CELL_PX = 4
 _FILTER_REACH = np.ones((5, 5), np.uint8)  # of a pixel's samples
-_DISTANCE = 0.01
+_DISTANCE = 0.1
 _BLACK = Display(radiance=0)
 
 
 @contextmanager
-def stencilled(stage: Stage, camera: Camera, time: float, wanted: Array) -> Iterator[Array]:
+def stencilled(stage: Stage, camera: Camera, wanted: Array) -> Iterator[Array]:
     """Gives the (H, W) pixels that render as they would without it, `wanted` among them."""
     height, width = wanted.shape
     grown = cv2.dilate(wanted.view(np.uint8), _FILTER_REACH)
@@ -41,13 +42,14 @@ def stencilled(stage: Stage, camera: Camera, time: float, wanted: Array) -> Iter
     render.border_min_y, render.border_max_y = (height - ys[[-1, 0]] + 0.25) / height
 
     rays = grid_directions(camera.lens, xs - 0.5, ys - 0.5)
-    grid = camera.world_from_camera.at(time).apply(rays * _DISTANCE)
+    grid = rays * _DISTANCE
     # A cell that reaches past a fisheye's image circle has no corners to hang from.
     has_corners = sliding_window_view(np.isfinite(rays[..., 0]), (2, 2)).all(axis=(2, 3))
     is_shut = has_corners & (is_open[top : top + down, left : left + across] == 0)
     card, _ = loft(grid).subset(is_shut.ravel().repeat(2))
     (built,) = build_meshes("stencil", (Part(card, _BLACK),), stage.shaders)
     item = stage.link("stencil", built.data)
+    attach(item, stage.blender.camera)
     item.visible_shadow = item.visible_diffuse = item.visible_glossy = False
     try:
         open_pixels = is_open.repeat(_CELL_PX, axis=0).repeat(_CELL_PX, axis=1)[:height, :width]

@@ -37,18 +37,18 @@ class StillFilm(Film):
     def _picture(self, time: float, maps: Maps) -> Array:
         probe, people = self._cycles.sample(1, self._probe_seed), maps.body_parts > 0
         if self._first_probe.size:
-            return self._updated(probe, time, people)
+            return self._updated(probe, people)
         passes = self._topped_up(probe, 1, self._quality.samples)
         self._first_probe, self._first_people = probe, people
         self._first_picture = self._denoised(passes, self._quality.effort)
         return self._first_picture
 
-    def _updated(self, probe: Array, time: float, people: Array) -> Array:
+    def _updated(self, probe: Array, people: Array) -> Array:
         wanted = people | self._changed(probe)
         picture = self._denoised(probe, Effort.FAST) + self._probe_error
         if not wanted.any():
             return picture
-        with stencilled(self._stage, self._camera, time, wanted) as fresh:
+        with stencilled(self._stage, self._camera, wanted) as fresh:
             passes = np.where(
                 fresh[..., None], self._topped_up(probe, 1, self._update_samples), probe
             )

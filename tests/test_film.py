@@ -52,13 +52,26 @@ def test_a_stencil_leaves_its_open_pixels_as_they_were(scene, tmp_path):
     whole = cycles.sample(4, 0)
     wanted = np.zeros((97, 131), bool)
     wanted[20:30, 31:50] = wanted[90:, 125:] = wanted[60, 9] = True
-    with stencilled(stage, camera, 0, wanted) as fresh:
+    with stencilled(stage, camera, wanted) as fresh:
         part = cycles.sample(4, 0)
     assert fresh[wanted].all()
     assert fresh.mean() < 0.1
     assert_allclose(part[1:, fresh], whole[1:, fresh], atol=1e-4)
     assert not part[0, 50:70, 60:100].any()
     assert_allclose(cycles.sample(4, 0), whole)
+
+
+def test_a_stencil_keeps_up_with_a_fast_camera(tmp_path):
+    scene = video(lens=LENS, exposure_time=0.02, readout_time=0.02)
+    stage, camera, wanted = Stage(scene), scene.cameras[0], np.zeros((97, 131), bool)
+    cycles, wanted[50:60, 20:40], wanted[80, 100] = Cycles(stage.blender, 2, tmp_path), True, True
+    stage.show(scene.at(0.1))
+    stage.look_through(camera, 0.1)
+    whole = cycles.sample(4, 0)
+    with stencilled(stage, camera, wanted) as fresh:
+        part = cycles.sample(4, 0)
+    assert_allclose(part[1:, fresh], whole[1:, fresh], atol=1e-4)
+    assert not part[0, 68:74, 50:90].any()
 
 
 def pictures(scene, quality):

@@ -117,7 +117,7 @@ def test_a_stencil_leaves_a_fisheyes_wanted_pixels_alone(tmp_path):
     whole = cycles.sample(2, 0)[0]
     wanted = np.zeros(whole.shape[:2], bool)
     wanted[10:40, :30] = wanted[90:, 130:] = True
-    with stencilled(stage, scene.cameras[0], 0, wanted) as fresh:
+    with stencilled(stage, scene.cameras[0], wanted) as fresh:
         part = cycles.sample(2, 0)[0]
     assert fresh[wanted].all()
     np.testing.assert_allclose(
