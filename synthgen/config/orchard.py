@@ -50,7 +50,8 @@ class OrchardOptions(WorldOptions):
     """How hidden the person is to be, in each still or as a video opens; by default as it falls.
     Where the scenario allows no such cover, the nearest to it is taken."""
     distance: Annotated[Range, within(5, 30)] = (5.5, 19)
-    """Metres along the way from the camera to the person, in each still or as a video opens."""
+    """Metres along the way from the camera to the person, in each still or as a video opens.
+    Someone approaching starts at least 7.5 m away, and `row_turn` keeps to it only roughly."""
     speed: Annotated[Range, within(0, 4)] = (0.8, 2.2)
     """The tractor's, in metres a second. It brakes to a halt short of the person."""
     bonnet: float = Field(0.5, ge=0, le=1)
@@ -60,7 +61,7 @@ class OrchardOptions(WorldOptions):
         {"clear": 8, "dust": 1, "haze": 1}
     )
     """Haze and dust veil the picture and change no label."""
-    visibility: Annotated[Range, within(10, 10_000)] = (80, 400)
+    visibility: Annotated[Range, within(10, 10_000)] = (200, 1200)
     """Metres, in haze or dust."""
     heading_deg: Annotated[Range, within(-360, 360)] = (0, 360)
     """Which way the tractor sets out along the rows, clockwise from north."""

@@ -97,7 +97,7 @@ def _reaching(
     )
     kinks = rng.normal(0, 0.4 * species.crookedness, paths.shape) * lengths[..., None]
     paths[:, 1:] += kinks[:, 1:]
-    thickest = np.minimum(0.68 * radii[fork, None], 0.75 * species.girth * lengths + 0.003)
+    thickest = np.minimum(0.68 * radii[fork, None], 0.7 * species.girth * lengths + 0.007)
     return Branches(paths, thickest * np.linspace(1, 0.22, steps))
 
 

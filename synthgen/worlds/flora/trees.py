@@ -129,7 +129,7 @@ def _leaves(rng: np.random.Generator, spec: TreeSpec, shoots: Array) -> Mesh:
 
 def _blossom(rng: np.random.Generator, spec: TreeSpec, shoots: Array) -> Mesh:
     size = 0.55 * spec.species.leaf_length * spec.crown.top
-    trusses = _sites(rng, shoots, spec.species.leaves // 7)[0]
+    trusses = _sites(rng, shoots, spec.species.leaves // 9)[0]
     places = trusses.repeat(5, axis=0) + rng.normal(0, 0.5 * size, (5 * len(trusses), 3))
     buds = lerp(1, np.array([0.95, 0.6, 0.68]), rng.random((len(places), 1)) ** 4)
     return flowers(rng, places, size, buds * spec.species.blossom)

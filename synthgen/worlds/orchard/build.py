@@ -17,31 +17,16 @@ from synthgen.seeds import Seed
 from synthgen.worlds.contract import Supplies
 from synthgen.worlds.held import held_object
 from synthgen.worlds.on_foot import on_foot
-from synthgen.worlds.orchard.casting import Casting, skin_of
+from synthgen.worlds.orchard.casting import Casting, Setting
 from synthgen.worlds.orchard.driving import Route
 from synthgen.worlds.orchard.equipment import build_crate
 from synthgen.worlds.orchard.layout import Layout, sample_layout
 from synthgen.worlds.orchard.rig import OPTICS, TRACTOR_FROM_RIG, mount_for
-from synthgen.worlds.orchard.scenarios import sample_hands
 from synthgen.worlds.orchard.scenery import Scenery, build_scenery
-from synthgen.worlds.orchard.survey import Survey
 from synthgen.worlds.orchard.tractor import build_tractor, sample_tractor, work_lights
 
 _AIR_TINTS = {"haze": (1.0, 1.0, 1.0), "dust": (1.15, 0.95, 0.7)}
-_LIGHTS_ON_BELOW = np.radians(-1)
-
-
-@dataclass(frozen=True, eq=False)
-class _Setting:
-    """What is settled before anybody moves."""
-
-    options: OrchardOptions
-    scenario: str
-    occlusion: str | None
-    scenery: Scenery
-    route: Route
-    tractor_from_camera: Transform
-    speed: float
+_LIGHTS_ON_BELOW = np.radians(-4)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +48,7 @@ def build(options: OrchardOptions, seed: Seed, supplies: Supplies) -> Scene:
     route = Route(seed.stream("route"), scenery.terrain, mount.position[1])
     tractor_from_camera = mount.tractor_from_left_eye @ supplies.deviation()
     speed = draw(seed.stream("speed"), options.speed)
-    setting = _Setting(options, scenario, occlusion, scenery, route, tractor_from_camera, speed)
+    setting = Setting(options, scenario, occlusion, scenery, route, tractor_from_camera, speed)
     action = (_with_nobody if scenario == "empty" else _with_person)(setting, seed, supplies)
 
     heading_deg = draw(seed.stream("heading"), options.heading_deg)
@@ -111,7 +96,7 @@ def _scenario(options: OrchardOptions, seed: Seed, supplies: Supplies) -> str:
     return "own_motion" if is_own and scenario != "empty" else scenario
 
 
-def _with_nobody(setting: _Setting, seed: Seed, supplies: Supplies) -> _Action:
+def _with_nobody(setting: Setting, seed: Seed, supplies: Supplies) -> _Action:
     """From anywhere on the stretch that the other scenarios show, the turn included."""
     route = setting.route
     span = route.turn_begins - 55, route.turn_begins + route.turn_length
@@ -122,24 +107,10 @@ def _with_nobody(setting: _Setting, seed: Seed, supplies: Supplies) -> _Action:
     return _Action(np.interp(supplies.key_times, *drive))
 
 
-def _with_person(setting: _Setting, seed: Seed, supplies: Supplies) -> _Action:
+def _with_person(setting: Setting, seed: Seed, supplies: Supplies) -> _Action:
     scenery, route, performer = setting.scenery, setting.route, seed.child("person")
     figure = supplies.person("worker", season=_dress_season(scenery.layout))
-    hands = sample_hands(seed.stream("hands"), setting.scenario)
-    casting = Casting(
-        setting.options,
-        setting.scenario,
-        setting.occlusion,
-        hands,
-        bool(supplies.frame_rate),
-        figure,
-        skin_of(seed.stream("skin"), figure),
-        scenery,
-        Survey(scenery.near),
-        route,
-        supplies.lens(OPTICS),
-        setting.tractor_from_camera,
-    )
+    casting = Casting(seed, setting, figure, supplies.lens(OPTICS), bool(supplies.frame_rate))
     if supplies.frame_rate:
         takes = [take := casting.take(seed, performer)]
         drive = route.drive(take.station, setting.speed, take.times, take.limits)
@@ -148,11 +119,11 @@ def _with_person(setting: _Setting, seed: Seed, supplies: Supplies) -> _Action:
         frames = [("frame", n) for n in range(supplies.frames)]
         takes = [casting.take(seed.child(*frame), performer.child(*frame)) for frame in frames]
         stations, script = np.array([t.station for t in takes]), [t.moment for t in takes]
-    room = casting.room(takes) if setting.scenario == "own_motion" else None
+    room = casting.room(takes[0]) if setting.scenario == "own_motion" else None
     person = on_foot(_always_own(supplies), figure, performer, script, scenery.terrain.height, room)
     instances = [person.instance]
     if place := person.world_from_held:
-        rng, tree = seed.stream("held"), scenery.rows.typical
+        rng, tree, hands = seed.stream("held"), scenery.rows.typical, casting.hands
         parts = build_crate(rng, tree) if hands == "crate" else held_object(rng, hands)
         instances.append(Instance(Category.HELD_OBJECT, parts, place))
     notes = [{"rejected_placements": t.rejected, "placed_as_asked": t.miss == 0} for t in takes]

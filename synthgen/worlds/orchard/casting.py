@@ -13,13 +13,20 @@ from synthgen.geometry.vectors import Array, Y, lerp, norm
 from synthgen.motion.acting import Acting
 from synthgen.motion.actor import Actor
 from synthgen.motion.playback import Room
-from synthgen.motion.script import Hands, Moment
+from synthgen.motion.script import Moment
 from synthgen.people.figure import Figure, Skinned
 from synthgen.people.skeleton import INDEX, PARENTS, SIDES
 from synthgen.seeds import Seed
 from synthgen.sensors.lens import Lens
 from synthgen.worlds.orchard.driving import Route
-from synthgen.worlds.orchard.scenarios import OWN_MOTION_ROAMS, SCENARIOS, Cue, Proposal
+from synthgen.worlds.orchard.scenarios import (
+    OWN_MOTION_ROAMS,
+    SCENARIOS,
+    WALKS_END,
+    Cue,
+    Proposal,
+    sample_hands,
+)
 from synthgen.worlds.orchard.scenery import Scenery
 from synthgen.worlds.orchard.survey import Survey
 
@@ -40,6 +47,19 @@ _GIRTH = np.tile(list(_GIRTHS.values()), 3)
 
 
 @dataclass(frozen=True, eq=False)
+class Setting:
+    """What is settled before anybody moves."""
+
+    options: OrchardOptions
+    scenario: str
+    occlusion: str | None
+    scenery: Scenery
+    route: Route
+    tractor_from_camera: Transform
+    speed: float
+
+
+@dataclass(frozen=True, eq=False)
 class Take:
     """A video, or one still."""
 
@@ -48,110 +68,98 @@ class Take:
     times: Array
     limits: Array  # how far the tractor may get at those times
     miss: float  # by how much it falls short of the occlusion band or the picture
-    rejected: int
+    rejected: int = 0
 
 
-@dataclass(frozen=True, eq=False)
 class Casting:
-    options: OrchardOptions
-    scenario: str
-    occlusion: str | None
-    hands: Hands
-    is_video: bool
-    figure: Figure
-    skin: Skinned
-    scenery: Scenery
-    survey: Survey
-    route: Route
-    lens: Lens
-    tractor_from_camera: Transform
+    def __init__(
+        self, seed: Seed, setting: Setting, figure: Figure, lens: Lens, is_video: bool
+    ) -> None:
+        self._setting, self._figure, self._lens, self._is_video = setting, figure, lens, is_video
+        self._survey, self._ground = Survey(setting.scenery.near), setting.scenery.terrain.height
+        self._skin = _skin_of(seed.stream("skin"), figure)
+        self.hands = sample_hands(seed.stream("hands"), setting.scenario)
 
     def take(self, seed: Seed, performer: Seed) -> Take:
         """The first that meets every wish, or else the best that is safe."""
         best: Take | None = None
         for attempt in range(_MOST_ATTEMPTS):
-            take = self._attempt(seed, performer, attempt, best.miss if best else np.inf)
-            best = take or best
+            rng = seed.stream("attempt", attempt)
+            best = self._attempt(rng, performer, best.miss if best else np.inf) or best
             if best and (best.miss == 0 or attempt + 1 >= _ATTEMPTS):
                 return replace(best, rejected=attempt)
         raise SynthgenError(
-            f"There is no place in view for a person in the scenario {self.scenario!r}. "
+            f"There is no place in view for a person in the scenario {self._setting.scenario!r}. "
             "Widen world.distance or camera.fov_deg, or lower world.grass_height."
         )
 
-    def room(self, takes: list[Take]) -> Room:
-        """Where a user's clip may take the person: in the alley, and never nearer the tractor."""
-        start = np.asarray(takes[0].moment.script.start)
-        nearest = start[1] - OWN_MOTION_ROAMS if self.is_video else -np.inf
+    def room(self, first: Take) -> Room:
+        """Where a user's clip may take the person: in the alley, and clear of the tractor."""
+        start = np.asarray(first.moment.script.start)
+        nearest = start[1] - OWN_MOTION_ROAMS if self._is_video else -np.inf
 
         def is_free(points: Array) -> Array:
             x, y = points.T
-            free = (np.abs(x) < self.scenery.edge + 0.3) & (y > nearest) & (y < 4)
+            free = (np.abs(x) < self._setting.scenery.edge + 0.3) & (y > nearest) & (y < WALKS_END)
             if free.any():
-                heights = (
-                    self.scenery.terrain.height(points[free]) + np.arange(0.2, 2, 0.3)[:, None]
-                )
-                clearance = self.survey.clearance(raised(points[free], heights).reshape(-1, 3))
+                heights = self._ground(points[free]) + np.arange(0.2, 2, 0.3)[:, None]
+                clearance = self._survey.clearance(raised(points[free], heights).reshape(-1, 3))
                 free[free] = (clearance.reshape(heights.shape) > 0.25).all(axis=0)
             return free
 
         return is_free
 
-    def _attempt(self, seed: Seed, performer: Seed, attempt: int, to_beat: float) -> Take | None:
-        rng = seed.stream("attempt", attempt)
-        distance = draw(rng, self.options.distance)
-        cue = Cue(rng, self.scenery, self.options.posture, distance, self.hands)
-        proposal = SCENARIOS[self.scenario](cue)
-        actor = Actor(self.figure, performer, proposal.script, self.scenery.terrain.height)
-        time = 0.0 if self.is_video else _still_time(rng, proposal, actor)
+    def _attempt(self, rng: np.random.Generator, performer: Seed, to_beat: float) -> Take | None:
+        """The cheap tests come first."""
+        setting = self._setting
+        distance = draw(rng, setting.options.distance)
+        cue = Cue(rng, setting.scenery, setting.options.posture, distance, self.hands)
+        proposal = SCENARIOS[setting.scenario](cue)
+        actor = Actor(self._figure, performer, proposal.script, self._ground)
+        time = 0.0 if self._is_video else _still_time(rng, proposal, actor)
         opening = actor.act([time])
         if not self._is_clear(opening, proposal):
             return None
-        station = self._station(proposal, opening, distance)
+        station = self._station(proposal, opening, max(distance, proposal.least_distance))
         if (miss := self._miss(opening, station)) >= to_beat:
             return None
-        times, whole = (
-            (_REHEARSED, actor.act(_REHEARSED)) if self.is_video else (np.zeros(1), opening)
-        )
-        limits = self.route.limits(station, whole.joints[:, _BONE_ENDS] - proposal.roams * Y)
+        times = _REHEARSED if self._is_video else np.zeros(1)
+        whole = actor.act(times) if self._is_video else opening
+        limits = setting.route.limits(station, whole.joints[:, _BONE_ENDS] - proposal.roams * Y)
         if limits.min() <= station or not self._is_clear(whole, proposal):
             return None
-        return Take(Moment(proposal.script, time), station, times, limits, miss, attempt)
+        return Take(Moment(proposal.script, time), station, times, limits, miss)
 
     def _station(self, proposal: Proposal, opening: Acting, distance: float) -> float:
+        route = self._setting.route
         if proposal.turned is None:
-            return self.route.station_behind(
-                opening.joints[0, :, 1].min() - proposal.roams, distance
-            )
-        return self.route.turn_begins + proposal.turned * self.route.turn_length
+            return route.station_behind(opening.joints[0, :, 1].min() - proposal.roams, distance)
+        return route.turn_begins + proposal.turned * route.turn_length
 
     def _is_clear(self, acting: Acting, proposal: Proposal) -> bool:
         """Of trunks, limbs, posts, wires, bins and ladders: at its instants and between them."""
         starts, ends = acting.joints[:, PARENTS[_BONE_ENDS]], acting.joints[:, _BONE_ENDS]
         body = np.concatenate([lerp(starts, ends, share) for share in (0.33, 0.67, 1)], axis=1)
         steps = np.ceil(norm(np.diff(body, axis=0)).max(axis=1) / 0.08).astype(int)
-        glides = [np.linspace(*leg, endpoint=False) for leg in zip(body, body[1:], steps)]
+        glides = [np.linspace(a, b, n, endpoint=False) for a, b, n in zip(body, body[1:], steps)]
         swept = np.concatenate([*glides, body[-1:]])
-        clearance = self.survey.clearance(swept.reshape(-1, 3), proposal.ladder)
+        clearance = self._survey.clearance(swept.reshape(-1, 3), proposal.ladder)
         return bool((clearance.reshape(len(swept), -1) > _GIRTH).all())
 
     def _miss(self, opening: Acting, station: float) -> float:
-        """Infinite for someone who cannot be seen at all."""
-        (pose,), (orchard_from_tractor,) = (
-            opening.poses.each(),
-            self.route.poses(np.array([station])),
-        )
-        skin = self.skin.posed(self.figure.skeleton.skinning(pose))
-        inside, seen = self.survey.view_of(
-            skin, self.lens, orchard_from_tractor @ self.tractor_from_camera
-        )
+        """Infinite for someone who can hardly be seen."""
+        (pose,) = opening.poses.each()
+        (orchard_from_tractor,) = self._setting.route.poses(np.array([station]))
+        orchard_from_camera = orchard_from_tractor @ self._setting.tractor_from_camera
+        skin = self._skin.posed(self._figure.skeleton.skinning(pose))
+        inside, seen = self._survey.view_of(skin, self._lens, orchard_from_camera)
         if inside < 0.3 or seen < 0.05:
             return np.inf
-        low, high = _AIMS[self.occlusion]
+        low, high = _AIMS[self._setting.occlusion]
         return max(low - seen, seen - high, 0) + 2 * max(_LEAST_IN_PICTURE - inside, 0)
 
 
-def skin_of(rng: np.random.Generator, figure: Figure) -> Skinned:
+def _skin_of(rng: np.random.Generator, figure: Figure) -> Skinned:
     """Points spread evenly over the figure."""
     areas = norm(figure.mesh.face_normals())
     corners = rng.choice(figure.mesh.faces, _SKIN_POINTS, p=areas / areas.sum())

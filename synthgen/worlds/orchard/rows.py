@@ -10,11 +10,12 @@ from synthgen.geometry.shapes import revolve
 from synthgen.geometry.vectors import Array, Z, lerp
 from synthgen.scene.taxonomy import Category
 from synthgen.seeds import Seed
+from synthgen.surfaces.colour import colour
 from synthgen.surfaces.materials import Matte, Part
 from synthgen.surfaces.texture import Texture, noise
 from synthgen.worlds.flora.trees import TreeSpec, build_tree, sample_tree, wood_of
 from synthgen.worlds.orchard.fixtures import Fixture, Prototype, balls_along
-from synthgen.worlds.orchard.layout import ROW_LENGTH, Layout
+from synthgen.worlds.orchard.layout import FREE_LANE, ROW_LENGTH, Layout
 from synthgen.worlds.orchard.terrain import Terrain
 
 _GROWN_KINDS = {"trellised_apple": 9, "apple": 5, "orange": 4}  # as many as the triangles allow
@@ -55,20 +56,23 @@ def plant_rows(seed: Seed, terrain: Terrain) -> Rows:
 
 
 def _sample_trees(rng: np.random.Generator, layout: Layout) -> list[TreeSpec]:
-    """Of one age and variety, and last a young one that has filled a gap."""
+    """Of one age and variety, pruned clear of the tractor; the last is young, and fills a gap."""
     first = sample_tree(rng, layout.crop, layout.season)
-    heights = first.crown.top * np.append(rng.uniform(0.88, 1.08, _GROWN_KINDS[layout.crop]), 0.6)
-    specs = [sample_tree(rng, layout.crop, layout.season, height) for height in heights]
-    specs[-1] = replace(specs[-1], leafiness=0.45 * specs[-1].leafiness)
-    return [
-        replace(
-            spec,
+    widest = layout.row_spacing / 2 - FREE_LANE
+
+    def sibling(size: float, leafiness: float) -> TreeSpec:
+        own = sample_tree(rng, layout.crop, layout.season, size * first.crown.top)
+        return replace(
+            own,
+            crown=replace(own.crown, radius=min(own.crown.radius, widest)),
+            leafiness=leafiness * own.leafiness,
+            turned=float(lerp(own.turned, first.turned, 0.75)),
             variety=first.variety,
-            turned=float(lerp(spec.turned, first.turned, 0.75)),
-            hue=tuple(np.multiply(first.hue, np.power(spec.hue, 0.6))),
+            hue=colour(np.multiply(first.hue, np.power(own.hue, 0.6))),
         )
-        for spec in specs
-    ]
+
+    sizes = rng.uniform(0.88, 1.08, _GROWN_KINDS[layout.crop])
+    return [*(sibling(size, 1) for size in sizes), sibling(0.6, 0.45)]
 
 
 def _tree(spec: TreeSpec) -> Prototype:

@@ -1,7 +1,7 @@
 """What the person does. Each scenario draws one proposal, which casting may turn down."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import cast
 
 import numpy as np
@@ -27,7 +27,9 @@ from synthgen.worlds.orchard.fixtures import Fixture
 from synthgen.worlds.orchard.scenery import Scenery
 
 _FARTHEST_BACK = -40.0  # the least y of a person, which leaves room for the tractor behind
+WALKS_END = 4.0  # the greatest, on the headland
 OWN_MOTION_ROAMS = 2.0
+_LEAST_APPROACH = 7.5  # which leaves the person some steps to take
 _UNDER_WAY = -2.0  # when a script begins, for the person to be in their stride at 0
 _HANDS = {"free": 8.0, "phone": 0.6, "call": 0.6, "crate": 1.2}
 _POSTURES: dict[str, Step] = {"standing": Stand(), "crouching": Crouch(), "picking": Pick(60)}
@@ -70,6 +72,7 @@ class Proposal:
     still_after: int | None = None  # the step that those count from, if not the shot's opening
     ladder: Fixture | None = None  # which the person may touch
     turned: float | None = None  # the share of its turn that the tractor has made
+    least_distance: float = 0.0
     roams: float = 0.0  # how much nearer to the tractor than the script the person may come
 
 
@@ -114,7 +117,7 @@ def _in_gap(cue: Cue) -> Proposal:
 
 def _along(cue: Cue, start: Array, length: float) -> Array:
     """A path down the alley that wanders a little, and stops at the headland."""
-    ys = np.linspace(start[1], min(start[1] + length, 4), int(abs(length) / 4) + 2)[1:]
+    ys = np.linspace(start[1], min(start[1] + length, WALKS_END), int(abs(length) / 4) + 2)[1:]
     return np.column_stack([start[0] + cue.rng.normal(0, 0.12, len(ys)), ys])
 
 
@@ -139,7 +142,8 @@ def _walking_away(cue: Cue) -> Proposal:
 
 def _approaching(cue: Cue, x: float) -> Proposal:
     """The person comes about half way, and the tractor the rest."""
-    return _walking(cue, cue.spot(x), -0.5 * max(cue.distance - 4.5, 3))
+    walk = _walking(cue, cue.spot(x), -0.5 * (max(cue.distance, _LEAST_APPROACH) - 4.5))
+    return replace(walk, least_distance=_LEAST_APPROACH)
 
 
 def _approaching_edge(cue: Cue) -> Proposal:

@@ -13,7 +13,7 @@ from synthgen.worlds.orchard.layout import ROW_LENGTH
 from synthgen.worlds.orchard.terrain import MIDDLE, Terrain
 
 # Species, height and spacing.
-_WINDBREAKS = (("poplar", 12.0, 3.0), ("conifer", 8.0, 3.0), ("linden", 8.0, 7.0))
+_WINDBREAKS = (("poplar", 12.0, 2.5), ("conifer", 9.0, 2.3), ("linden", 8.0, 7.0))
 
 
 def surround(seed: Seed, terrain: Terrain) -> list[Fixture]:

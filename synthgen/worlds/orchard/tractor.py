@@ -74,8 +74,8 @@ def work_lights(rng: np.random.Generator) -> tuple[Lamp, ...]:
     for side in (-1, 1):
         flood, dipped = unit([0.3 * side, 1, -0.02]), unit([0.05 * side, 1, -0.04])
         lamps += [
-            Lamp(xyz(0.52 * side, CAB_FRONT, _ROOF_HEIGHT), colour(16 * tint), 0.05, flood, 1.25),
-            Lamp(xyz(0.2 * side, NOSE, 1.05), colour(14 * tint), 0.05, dipped, 1.1),
+            Lamp(xyz(0.52 * side, CAB_FRONT, _ROOF_HEIGHT), colour(20 * tint), 0.05, flood, 1.35),
+            Lamp(xyz(0.2 * side, NOSE, 1.05), colour(5 * tint), 0.05, dipped, 2.1),
         ]
     return tuple(lamps)
 
