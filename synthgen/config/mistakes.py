@@ -51,7 +51,7 @@ class Explainer:
                 section, at = options_of(folded(self.settings).get("world"), self.context), at[1:]
         for key in at:
             if key in section.model_fields:
-                section = _section_in(section.model_fields[key].annotation)
+                section = section_in(section.model_fields[key].annotation)
             if section is None:
                 return []
         return list(section.model_fields)
@@ -68,7 +68,7 @@ class Explainer:
         return suggest(str(at[-1]), self.keys_under(at[:-1]))
 
 
-def _section_in(annotation: Any) -> type[Options] | None:
+def section_in(annotation: Any) -> type[Options] | None:
     if isinstance(annotation, type) and issubclass(annotation, Options):
         return annotation
-    return next(filter(None, map(_section_in, get_args(annotation))), None)
+    return next(filter(None, map(section_in, get_args(annotation))), None)

@@ -1,14 +1,15 @@
 """The config's reference page, written from the schema: `python -m synthgen.config.reference`."""
 
-import datetime as dt
 from collections.abc import Iterator
-from typing import Any, Literal, get_args, get_origin
+from pathlib import Path
+from types import UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from pydantic import BeforeValidator
 from pydantic.fields import FieldInfo
 
+from synthgen.config.mistakes import section_in
 from synthgen.config.schema import Config
-from synthgen.config.values import Options
 from synthgen.config.worlds import BUILT_IN
 
 _INTRODUCTION = """\
@@ -34,34 +35,53 @@ two ways and a file over 1 MB are errors. This page is the output of
 """
 
 
+_WORDS = {
+    int: "whole number",
+    float: "number",
+    bool: "true, false",
+    str: "text",
+    Path: "path",
+    tuple: "list",
+    dict: "mapping",
+}
+
+
 def reference_page() -> str:
-    lines = [_INTRODUCTION, *_table("Top level", Config, "")]
+    lines = [_INTRODUCTION, *_tables("Top level", Config, "")]
     for name, field in Config.model_fields.items():
         if name == "world":
             for kind, options in BUILT_IN.items():
-                lines += _table(f"`world`, of kind `{kind}`", options, "world.")
+                lines += _tables(f"`world`, of kind `{kind}`", options, "world.")
         elif _is_section(field):
-            lines += _table(f"`{name}`", field.annotation, f"{name}.")
+            lines += _tables(f"`{name}`", field.annotation, f"{name}.")
     return "\n".join(lines)
 
 
 def _is_section(field: FieldInfo) -> bool:
-    return field.default_factory is not None and isinstance(
-        field.get_default(call_default_factory=True), Options
-    )
+    return field.default_factory is not None
 
 
-def _table(title: str, section: Any, prefix: str) -> Iterator[str]:
-    yield f"## {title}\n\n| Key | Default | Takes | Meaning |\n|---|---|---|---|"
-    for name, field in section.model_fields.items():
-        if not _is_section(field):
-            meaning = " ".join(field.description.split())
-            yield f"| `{prefix}{name}` | {_default(field.default)} | {_takes(field)} | {meaning} |"
+def _tables(title: str, section: Any, prefix: str, level: str = "##") -> Iterator[str]:
+    """Its own keys, then those of the entries that some of them take."""
+    keys = {
+        prefix + (f.alias or name): f
+        for name, f in section.model_fields.items()
+        if not _is_section(f)
+    }
+    yield f"{level} {title}\n\n| Key | Default | Takes | Meaning |\n|---|---|---|---|"
+    for key, field in keys.items():
+        meaning = " ".join(field.description.split())
+        yield f"| `{key}` | {_default(field)} | {_takes(field)} | {meaning} |"
     yield ""
+    for key, field in keys.items():
+        if entry := section_in(field.annotation):
+            yield from _tables(f"Keys in `{key}`", entry, "", "###")
 
 
-def _default(value: Any) -> str:
-    return "none" if value in (None, ()) else f"`{_as_yaml(value)}`"
+def _default(field: FieldInfo) -> str:
+    if field.is_required():
+        return "required"
+    return "none" if field.default in (None, (), {}) else f"`{_as_yaml(field.default)}`"
 
 
 def _as_yaml(value: Any) -> str:
@@ -69,32 +89,28 @@ def _as_yaml(value: Any) -> str:
         return "{" + ", ".join(f"{key}: {_as_yaml(item)}" for key, item in value.items()) + "}"
     if isinstance(value, tuple):
         return "[" + ", ".join(map(_as_yaml, value)) + "]"
-    return (
-        f"{value:g}"
-        if isinstance(value, float)
-        else value.isoformat()
-        if isinstance(value, dt.time)
-        else str(value)
-    )
+    if isinstance(value, bool):
+        return str(value).lower()
+    return f"{value:g}" if isinstance(value, float) else str(value)
 
 
 def _takes(field: FieldInfo) -> str:
     for rule in field.metadata:
         if isinstance(rule, BeforeValidator) and rule.func.__name__ == "check":
             return str(rule.func.__doc__)
-    if get_origin(field.annotation) is Literal:
-        return ", ".join(get_args(field.annotation))
+    kind = _bare(field.annotation)
+    if get_origin(kind) is Literal:
+        return ", ".join(get_args(kind))
     bounds = [
-        getattr(rule, name)
-        for rule in field.metadata
-        for name in ("ge", "le")
-        if hasattr(rule, name)
+        getattr(r, name) for r in field.metadata for name in ("gt", "ge", "le") if hasattr(r, name)
     ]
-    if bounds:
-        return f"{'whole number' if field.annotation is int else 'number'}, " + " to ".join(
-            f"{b:,}" for b in bounds
-        )
-    return "list" if get_origin(field.annotation) is tuple else "path"
+    words = _WORDS.get(get_origin(kind) or kind, "keys")
+    return f"{words}, {bounds[0]:,} to {bounds[1]:,}" if len(bounds) == 2 else words
+
+
+def _bare(kind: Any) -> Any:
+    """Without `| None` and annotations."""
+    return _bare(get_args(kind)[0]) if get_origin(kind) in (Annotated, Union, UnionType) else kind
 
 
 if __name__ == "__main__":
