@@ -9,22 +9,18 @@ Install judges-requirements.txt in an environment of its own: synthgen is not im
 
 import argparse
 import json
-import re
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
-import torch
-from huggingface_hub import hf_hub_download
 from judges_pose import judge_poses
 from PIL import Image
 from pycocotools.coco import COCO
 from pycocotools.cocoeval import COCOeval
-from safetensors.torch import load_file
-from transformers import DetrConfig, DetrForObjectDetection, DetrImageProcessor, ResNetConfig
 
-DETR = "facebook/detr-resnet-50"
+sys.path.append(str(Path(__file__).parents[1] / "examples"))
+from detr import PERSON, detect
 
 
 def load_people(annotations: Path, folder: Path) -> COCO:
@@ -60,42 +56,14 @@ def load_people(annotations: Path, folder: Path) -> COCO:
     return coco
 
 
-def native_name(name: str) -> str:
-    """What transformers' ResNet calls a weight of timm's. Other names pass unchanged."""
-    name = re.sub(r"\.model\.(conv|bn)1\.", r".model.embedder.embedder.\1.", name)
-    name = re.sub(r"\.layer(\d)\.", lambda m: f".encoder.stages.{int(m[1]) - 1}.layers.", name)
-    name = re.sub(r"\.(conv|bn)(\d)\.", lambda m: f".layer.{int(m[2]) - 1}.{m[1]}.", name)
-    name = name.replace("downsample.0", "shortcut.conv").replace("downsample.1", "shortcut.bn")
-    return name.replace(".conv.", ".convolution.").replace(".bn.", ".normalization.")
-
-
-def load_detr() -> DetrForObjectDetection:
-    """The published weights on transformers' own ResNet-50, since timm's needs torchvision."""
-    config = DetrConfig.from_pretrained(DETR)
-    config.use_timm_backbone = config.use_pretrained_backbone = False
-    config.backbone = config.backbone_kwargs = None
-    config.backbone_config = ResNetConfig(out_features=["stage4"])
-    model = DetrForObjectDetection(config)
-    weights = load_file(hf_hub_download(DETR, "model.safetensors"))
-    model.load_state_dict({native_name(name): value for name, value in weights.items()})
-    return model.eval()
-
-
 def detect_people(coco: COCO) -> list[dict[str, Any]]:
     """Every box that DETR calls a person, however unsure, as COCO results."""
-    model, processor = load_detr(), DetrImageProcessor.from_pretrained(DETR)
-    results = []
-    for image in coco.imgs.values():
-        picture = Image.open(image["path"]).convert("RGB")
-        with torch.inference_mode():
-            output = model(**processor(images=picture, return_tensors="pt"))
-        [found] = processor.post_process_object_detection(output, 0, [picture.size[::-1]])
-        person = found["labels"] == model.config.label2id["person"]
-        ids = {"image_id": image["id"], "category_id": coco.getCatIds()[0]}
-        for box, score in zip(found["boxes"][person].tolist(), found["scores"][person].tolist()):
-            left, top, right, bottom = box
-            results.append(ids | {"bbox": [left, top, right - left, bottom - top], "score": score})
-    return results
+    return [
+        found | {"image_id": image["id"], "category_id": coco.getCatIds()[0]}
+        for image in coco.imgs.values()
+        for found in detect(Image.open(image["path"]).convert("RGB"))
+        if found["category_id"] == PERSON
+    ]
 
 
 def judge_boxes(coco: COCO) -> dict[str, float]:

@@ -39,5 +39,7 @@ def number(value: float | None) -> str:
 
 def picture_uri(rgb: Array) -> str:
     """An (H, W, 3) uint8 picture as a JPEG, for an `img` to hold in its `src`."""
-    jpeg = cv2.imencode(".jpg", cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR), (cv2.IMWRITE_JPEG_QUALITY, 85))
+    jpeg = cv2.imencode(
+        ".jpg", cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR), (cv2.IMWRITE_JPEG_QUALITY, 85)
+    )
     return "data:image/jpeg;base64," + base64.b64encode(jpeg[1]).decode()

@@ -1,0 +1,65 @@
+"""The conditions of --where, such as `light=sun,overcast` and `box_height>=50`."""
+
+import operator
+import re
+from collections.abc import Container, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from synthgen.dataset.objects import Record
+from synthgen.errors import SynthgenError, suggest
+
+_ORDERS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
+_SYNTAX = re.compile(r"\s*([\w.]+)\s*(>=|<=|!=|==|=|>|<)\s*(\S.*)")
+
+
+@dataclass(frozen=True)
+class Condition:
+    name: str
+    sign: str
+    values: tuple[str | float, ...]
+
+    @classmethod
+    def parsed(cls, text: str) -> "Condition":
+        if not (match := _SYNTAX.fullmatch(text)):
+            raise SynthgenError(f"--where {text!r} is not like light=sun or 'box_height>=50'.")
+        name, sign, values = match[1], match[2], tuple(map(_value, match[3].split(",")))
+        if sign in _ORDERS and list(map(type, values)) != [float]:
+            raise SynthgenError(f"--where {text!r}: {sign} needs one number after it.")
+        return cls(name, sign, values)
+
+    def holds(self, value: Any) -> bool:
+        if self.sign in _ORDERS:
+            return isinstance(value, int | float) and _ORDERS[self.sign](value, self.values[0])
+        return (_value(str(value)) in self.values) != (self.sign == "!=")
+
+
+class Conditions:
+    """Remembers the names that it meets, to tell a misspelt attribute from a rare value."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._all = list(map(Condition.parsed, texts))
+        self._met: set[str] = set()
+
+    def allow(self, shared: Record, own: Record, unless: Container[str] = ()) -> bool:
+        """A condition does not apply to what lacks its attribute, nor if that is in `unless`."""
+        if not self._all:
+            return True
+        attributes = {**shared, **own}
+        self._met.update(attributes)
+        applying = (c for c in self._all if c.name in attributes and c.name not in unless)
+        return all(condition.holds(attributes[condition.name]) for condition in applying)
+
+    def require_known(self) -> None:
+        for name in (c.name for c in self._all if c.name not in self._met):
+            raise SynthgenError(
+                f"--where: nothing that this task scores has the attribute {name!r}. "
+                + suggest(name, sorted(self._met))
+            )
+
+
+def _value(text: str) -> str | float:
+    try:
+        return float(text)
+    except ValueError:
+        return text.strip().lower()
