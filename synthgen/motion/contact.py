@@ -76,8 +76,10 @@ class Region:
     points: Skinned
 
     @staticmethod
-    def of(figure: Figure, parts: Sequence[BodyPart]) -> "Region":
+    def of(figure: Figure, parts: Sequence[BodyPart], below: float = np.inf) -> "Region":
+        """Those parts, as far up as the height `below` at rest."""
         chosen = figure.solid & np.isin(figure.body_parts, parts)
+        chosen &= figure.mesh.vertices[:, 2] < below
         mesh, used = figure.mesh.subset(chosen[figure.mesh.faces].all(axis=1))
         return Region(mesh.faces, figure.surface.subset(used))
 

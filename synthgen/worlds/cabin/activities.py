@@ -26,6 +26,7 @@ class Activity:
     name: str
     # The busy hand's place. With a prop and no place, it goes where that prop is used.
     busy: str | None = None
+    busy_share: float = 1.0  # how often a hand is busy at all
     prop: str | None = None  # phone, drink, food or toiletry
     inner_hand: float = 0.65  # how often the busy one is the hand away from the door
     idle: Odds | None = None  # places for the other hands; by default the wheel, or the lap
@@ -72,11 +73,11 @@ ACTIVITIES = {
             move_time=(0.9, 1.4),
             hold_time=(0.8, 2),
         ),
-        Activity("phoning", "ear", "phone", faces=_CHATTY, hold_time=(4, 9), jaw_hz=3.5),
+        Activity("phoning", "ear", prop="phone", faces=_CHATTY, hold_time=(4, 9), jaw_hz=3.5),
         Activity(
             "texting",
             "reading",
-            "phone",
+            prop="phone",
             looks={"held_object": 1},
             head=((14, 28), (-5, 5), (-4, 14)),
         ),
@@ -110,6 +111,7 @@ ACTIVITIES = {
         Activity(
             "talking",
             "gesture",
+            busy_share=0.75,
             looks={"occupant": 1},
             faces=_CHATTY,
             back=((0, 8), (0, 6), (4, 14)),
@@ -125,6 +127,7 @@ ACTIVITIES = {
         Activity(
             "yawning",
             "over_mouth",
+            busy_share=0.5,
             faces={"yawn": 1},
             head=((-18, -6), (-6, 6), (-6, 6)),
             needs_mouth=True,

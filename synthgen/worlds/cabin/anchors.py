@@ -183,9 +183,9 @@ def behind(rng: np.random.Generator, arm: Reaching) -> Goals:
 
 def over_mouth(rng: np.random.Generator, arm: Reaching) -> Goals:
     head = arm.car_from_head
-    rise, back = np.array(list(product((0.5, 0.9, 1.5), (0, 0.25, 0.5)))).T
+    rise, back = np.array(list(product((0.35, 0.65, 1.0), (0, 0.25, 0.5)))).T
     hands = arm.hand.facing(head.rotate(-Y), head.rotate(xyz(-arm.sign, -0.3 * back, rise)))
-    lips = head.apply(arm.face.mouth + [0.025 * arm.sign, rng.uniform(0.045, 0.07), -0.035])
+    lips = head.apply(arm.face.mouth + [0.04 * arm.sign, rng.uniform(0.045, 0.07), -0.05])
     shape = _relaxed(rng, arm, rng.uniform(0.15, 0.4))
     return Goals(lips - turned(hands, arm.hand.palm_point(1, 0)), hands, lambda _: shape, "head")
 

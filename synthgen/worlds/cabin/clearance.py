@@ -19,8 +19,9 @@ Rays: TypeAlias = tuple[Array, Array]
 
 TOUCH = 0.006  # flesh and cloth give this much
 _FOAM = 0.025  # and a bolster or a headrest this much
-_SLEEVE = 0.014  # and a sleeve against the clothes on the ribs
+_SLEEVE = 0.011  # and a sleeve against the clothes on the ribs
 _ARMPIT = 0.6  # the share of the upper arm that may press on the side of the chest
+_GROIN = 0.5  # of the thigh that the belly may rest on
 _SEAT_OF_THIGH = 0.85  # and of the thigh that may sink into a cushion
 
 
@@ -83,6 +84,8 @@ class Clearance:
         self._sleeve = {side: probe(figure, parts[:1]) for side, parts in arms.items()}
         self._upper_arm = {side: probe(figure, parts[:1], _ARMPIT) for side, parts in arms.items()}
         self._lower_arm = {side: probe(figure, parts[1:]) for side, parts in arms.items()}
+        self._thighs = probe(figure, _limbs("thigh"), _GROIN)
+        self._belly = Region.of(figure, [BodyPart.TORSO], figure.skeleton.at("spine3")[2])
         self.body = Region.of(figure, [BodyPart.HEAD, BodyPart.TORSO, *legs])
         self.arms = {side: Region.of(figure, parts) for side, parts in arms.items()}
 
@@ -96,6 +99,9 @@ class Clearance:
             car.is_struck(self._trunk_and_legs.rays(skinning), slack)
             or car.is_struck(head, slack)
             or car.is_squashed(head, slack)
+            or enters(
+                [Bvh(self._belly.posed(skinning))], self._thighs.rays(skinning), TOUCH + slack
+            )
         )
 
     def legs_are_clear(self, skinning: Array, car: Obstacles) -> bool:

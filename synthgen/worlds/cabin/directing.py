@@ -24,7 +24,7 @@ from synthgen.worlds.cabin.props import Prop, sample_prop
 from synthgen.worlds.cabin.routine import held_still, perform
 
 _ACTIVITIES_TRIED = 3
-_ATTEMPTS, _ATTEMPTS_AT_RANDOM = 12, 60
+_ATTEMPTS, _ATTEMPTS_AT_RANDOM = 12, 30
 _MOVEMENTS, _MOVEMENTS_TRIED, _RESTS_TRIED = 3, 4, 3
 
 

@@ -67,7 +67,8 @@ def sample_intent(
         if marks.gear_knob is None:
             allowed.pop("gear_lever", None)
         places[side] = (*in_drawn_order(rng, allowed), home, *["free"] * (home == "lap"))
-    if busy := activity.busy or (prop and prop.used_at):
+    busy = activity.busy or (prop and prop.used_at)
+    if busy and rng.random() < activity.busy_share:
         places[busy_side] = (busy,)
     known = {*_OUTSIDE, "bend", "occupant", "held_object", *marks.sights}
     looks = {name: odds for name, odds in activity.looks.items() if name in known}

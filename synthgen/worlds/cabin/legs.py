@@ -77,13 +77,13 @@ class Legs:
         normal, spots = rotation(X, rng.uniform(0.8, 1.25)) @ Z, {}
         along, middle = np.cross(normal, X), self.seat.hip + [rng.uniform(-0.08, 0.03), 0, 0]
         for side, sign in SIDES.items():
-            centre = middle + [sign * rng.uniform(0.06, 0.1), 0.42, 0.52]
+            centre = middle + [sign * rng.uniform(0.06, 0.1), 0.5, 0.52]
             starts = centre + np.outer(np.linspace(-0.1, 0.14, 13), along)
             gaps = trim.cast(starts, np.tile(-normal, (len(starts), 1))).distance
             if not np.isfinite(gaps.min()):
                 return None
             edge = starts[gaps.argmin()] - gaps.min() * normal
-            spots[side] = Spot(edge + rng.uniform(0.02, 0.11) * along, normal)
+            spots[side] = Spot(edge + rng.uniform(-0.03, 0.1) * along, normal)
         return self._on(rng, spots)
 
     def _furthest(self, x: float, seats: Bvh) -> float:

@@ -30,6 +30,7 @@ _OTHER_FOV_DEG = (90, 90)
 _WIDEST_PINHOLE_DEG = 125
 _CLEARANCE = 0.03  # from a lens to anything, which leaves room for an infrared lamp beside it
 _AT_WINDOW = 0.06  # which keeps the door's top out of the picture
+_OFF_THE_BODY = 0.1  # and so out of loose hair
 _HOUSING = 0.05
 
 
@@ -45,7 +46,8 @@ class Rigging:
     seed: Seed
     supplies: Supplies
     driver: Occupant
-    solids: Sequence[Bvh]  # all that is in the car so far
+    body: Bvh  # the driver's, at rest
+    solids: Sequence[Bvh]  # all else that is in the car so far
     hip_height: float  # of the unadjusted hip point
 
     @property
@@ -111,7 +113,7 @@ class Rigging:
             return wheel.apply([0, 0.095, -0.085]), face - 0.03 * Z
         if name == "mirror":
             glass = marks.sights.get("rear_view_mirror")
-            under = glass.centre if glass else marks.dome_light + 0.1 * Y
+            under = glass.centre if glass else marks.dome_light + [0, 0.3, -0.05]
             return under - [0, 0.03, 0.06], middle + [0, -0.25, 0.33]
         if name == "overhead":
             return marks.dome_light, middle + [0, 0.02, 0.1]
@@ -142,5 +144,6 @@ class Rigging:
         starts = np.array([marks.dome_light - 0.05 * Z, before_face + 0.08 * Z, footwell, *rows])
         ways, spans = unit(point - starts), norm(point - starts)
         room = np.min([solid.cast(starts, ways).distance for solid in self.solids], axis=0)
-        short = np.maximum(spans - np.maximum(room - clearance, 0), 0)
+        room = np.minimum(room - clearance, self.body.cast(starts, ways).distance - _OFF_THE_BODY)
+        short = np.maximum(spans - np.maximum(room, 0), 0)
         return point - short.min() * ways[short.argmin()]

@@ -50,12 +50,17 @@ def sample_wishes(seed: Seed, options: CabinOptions) -> dict[str, str]:
     return {seat: pick(seed.stream("occupancy", seat), o) for seat, o in zip(PASSENGER_SEATS, odds)}
 
 
-def passenger_setting(seed: Seed, wishes: Mapping[str, str]) -> Adjustment:
+def passenger_setting(seed: Seed, options: CabinOptions, wishes: Mapping[str, str]) -> Adjustment:
     """The other front seat stays as laid out until there is a passenger. Ranges are by eye."""
     if all(wish == "empty" for wish in wishes.values()):
         return Adjustment()
     rng, is_adult = seed.stream("passenger seat"), wishes["front_passenger"] == "adult"
     is_shared = any(wishes[seat] in PEOPLE for seat in PASSENGER_SEATS[1:])
+    odds = options.passenger_activities
+    feet_up = odds.get("feet_on_dashboard", 0) / sum(odds.values())
+    # Feet only go up from a seat that is pushed back, which is rarer with someone behind it.
+    if is_adult and rng.random() < feet_up * (2 if is_shared else 6):
+        return Adjustment(rng.uniform(-0.14, -0.1), 0.01, rng.uniform(0.1, 0.15), 0)
     forward = rng.uniform(0.02, 0.09) if is_shared else rng.uniform(-0.06, 0.07)
     return Adjustment(forward, -0.03 * is_adult, rng.uniform(-0.04, 0.06), rng.uniform(0, 0.04))
 

@@ -32,9 +32,8 @@ from synthgen.worlds.cabin.seating import Seating
 from synthgen.worlds.car.fit import Landmarks, Seat
 
 _ATTEMPTS_PER_PLACE = 6  # after which a hand that keeps failing gives its place up
-_MOST_TRUNK = np.radians([52, 34, 44])
 _FAR = 20.0
-_SLIDE = (0.03, 0.14)  # of the hips, to put the feet up
+_SLIDE = (0.0, 0.11)  # of the hips, to put the feet up
 # Of the back for each failure: flexion, then lean and turn towards the middle of the car.
 _STRETCH_DEG = {
     "wheel": (1.5, 0, 0), "gear_lever": (3, 4, 0), "dashboard": (6, 4, 0), "screen": (10, 5, -4),
@@ -152,7 +151,7 @@ class Occupant:
         """The pose, and the fixed point that it looks at if there is one."""
         activity, seat = intent.activity, self.seat
         trunk = sample_turns(rng, activity.back, seat) + stretch * towards_middle(seat)
-        trunk = np.clip(self.sway * trunk, -_MOST_TRUNK, _MOST_TRUNK)
+        trunk *= self.sway
         head = sample_turns(rng, activity.head, seat)
         if not activity.feet_up:
             slide = 0.0

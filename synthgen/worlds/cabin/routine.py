@@ -25,7 +25,7 @@ _SACCADE_TIME = 0.12
 _STROKE_TIME = 0.9
 _BLINK_PERIOD, _BLINK_TIME = 3.4, 0.3
 _HEAD_SWAY, _WHEEL_SWAY = np.radians([1.3, 0.8, 1.8]), np.radians(2.2)
-_LID_PER_RADIAN = 0.6  # the upper lid follows a downward gaze
+_LID_PER_RADIAN = 0.42  # the upper lid follows a downward gaze
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,7 +17,7 @@ from synthgen.worlds.car.fit import BACKREST_DEPTH, CUSHION_DEPTH, Adjustment, L
 
 _CUSHION_GIVE, _BACKREST_GIVE = 0.03, 0.02  # of the foam, under an adult
 _ADULT_HEIGHT = 1.6
-_NECK_RANGE = np.radians([angles.RANGE_DEG[f"neck_{way}"] for way in ("flexion", "lean", "turn")]).T
+_MARGIN = 0.95  # of a joint's range, which leaves room for swaying
 
 
 @dataclass(frozen=True)
@@ -78,10 +78,18 @@ def sit(figure: Figure, seat: Seat, habit: Habit) -> Seating:
     return Seating(habit, seat, seat.hip + [0, (out - up * forward[2]) / forward[1], up])
 
 
+def _within_range(part: str, turns: Array) -> Array:
+    """A spine cannot go to the limits of flexion, lean and turn at once."""
+    ranges = np.radians([angles.RANGE_DEG[f"{part}_{way}"] for way in ("flexion", "lean", "turn")])
+    used = norm(turns / np.where(turns < 0, *ranges.T))
+    return turns / max(used / _MARGIN, 1)
+
+
 def _seated(pelvis: Array, back_angle: float, slouch: float, trunk: Array, head: Array) -> Pose:
-    roll, curl = back_angle + 0.8 * slouch, slouch + trunk[0]
-    neck = np.clip(head + [roll - curl, 0, 0], *_NECK_RANGE)
-    turns = {"pelvis": rotation(X, roll)} | angles.trunk(curl, *trunk[1:]) | angles.neck(*neck)
+    roll = back_angle + 0.8 * slouch
+    back = _within_range("trunk", trunk + [slouch, 0, 0])
+    neck = _within_range("neck", head + [roll - back[0], 0, 0])
+    turns = {"pelvis": rotation(X, roll)} | angles.trunk(*back) | angles.neck(*neck)
     for side in SIDES:  # Stand-ins, until the limbs are solved.
         turns[f"{side}_hip"] = angles.ball_joint(side, np.radians(100) - roll)
         turns[f"{side}_shoulder"] = angles.ball_joint(side, 0.5, 0.2)

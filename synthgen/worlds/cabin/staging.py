@@ -31,15 +31,19 @@ class Cabin:
 
 def stage(options: CabinOptions, seed: Seed, supplies: Supplies) -> Cabin:
     wishes = occupancy.sample_wishes(seed, options)
-    cars = cars_to_try(seed, options, occupancy.passenger_setting(seed, wishes))
+    cars = cars_to_try(seed, options, occupancy.passenger_setting(seed, options, wishes))
     fitted = fit_driver(seed, options, supplies.person("driver"), cars)
     driver, rest, marks = fitted.driver, fitted.rest, fitted.driver.marks
     loads = occupancy.place_loads(seed, wishes, marks)
     car = occupancy.among_loads(fitted.obstacles, loads)
 
-    solids = [car.trim, car.rim, *car.seats, *car.others, Bvh(driver.solid(rest.pose, rest.holds))]
+    body, solids = (
+        Bvh(driver.solid(rest.pose, rest.holds)),
+        [car.trim, car.rim, *car.seats, *car.others],
+    )
     hip_height = fitted.car.landmarks(Adjustment()).driver.hip[2]
-    mounts = list(map(Rigging(seed, supplies, driver, solids, hip_height).mount, options.mounts))
+    rigging = Rigging(seed, supplies, driver, body, solids, hip_height)
+    mounts = [rigging.mount(mount) for mount in options.mounts]
     car = car.among([Bvh(join(*(mount.housing for mount in mounts)))])
 
     sitters = occupancy.Boarding(seed, options, supplies, marks, loads).all(
@@ -49,7 +53,7 @@ def stage(options: CabinOptions, seed: Seed, supplies: Supplies) -> Cabin:
     seats = occupancy.occupancy(marks, sitters, loads, wishes)
     attributes = {
         **fitted.car.attributes,
-        **asdict(fitted.adjustment),
+        **({} if options.own_car else asdict(fitted.adjustment)),
         **{f"habit_{name}": value for name, value in asdict(driver.seating.habit).items()},
         "occupants": len(players),
         **{f"occupancy_{name}": held for name, held in seats.items()},

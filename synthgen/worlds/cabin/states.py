@@ -17,8 +17,9 @@ from synthgen.worlds.cabin.clearance import Obstacles
 from synthgen.worlds.cabin.posed import Moment
 from synthgen.worlds.cabin.posing import Occupant
 
-# What each face unit adds to the gap between the lids, as a share of the gap at ease.
-_OPENING = {"eyeBlink": -1.0, "eyeSquint": -0.3, "eyeWide": 0.3}
+# What each face unit adds to the gap between the lids, as a share of the gap at ease. The
+# first two were fitted to rays cast at a posed eye.
+_OPENING = {"eyeBlink": -1.45, "eyeSquint": -0.35, "eyeWide": 0.3}
 _SHUT = 0.15  # below this openness, nothing is seen
 _HEAD_RADIUS = 0.15
 

@@ -24,7 +24,7 @@ _KEY = "world.own_car"
 _NEEDED = ("hip_point", "wheel", "wheel_top")
 _ANCHORS = (*_NEEDED, "lever", "reach_from", "reach_to", "screen", "mirror")
 _SNAP = np.radians(15)  # a car that points this near to an axis points along it
-_MOST_SLIDE, _MOST_SINK = 0.06, 0.03  # of a driver, on a seat that does not move
+_MOST_SLIDE, _MOST_SINK = 0.06, 0.03  # of a person, on a seat that does not move
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +41,7 @@ class OwnCar:
 
     def landmarks(self, adjustment: Adjustment) -> Landmarks:
         """Nothing in the model moves. The driver shifts instead, and short legs stop short."""
-        marks, seat = self.marks, self.marks.driver
+        marks, seat, other = self.marks, self.marks.driver, self.marks.seats["front_passenger"]
         slide = float(np.clip(adjustment.wheel_out, 0, _MOST_SLIDE))
         sink = np.clip(max(-adjustment.seat_up, adjustment.wheel_up), 0, _MOST_SINK)
         shift = np.array([0, slide, -sink])
@@ -50,8 +50,8 @@ class OwnCar:
         return replace(
             marks,
             seats={
-                **marks.seats,
                 "driver": replace(seat, hip=seat.hip + shift, back_angle=upright),
+                other.name: replace(other, hip=other.hip - _MOST_SINK * Z),
             },
             accelerator=replace(marks.accelerator, point=marks.accelerator.point - nearer),
             footrest=replace(marks.footrest, point=marks.footrest.point - nearer),
