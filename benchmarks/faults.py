@@ -48,6 +48,8 @@ def started(*arguments, **options):
     """A synthgen process, which does not outlive the block. `finish` gives what it printed."""
     with tempfile.TemporaryFile("w+") as log:
         command = [*SYNTHGEN, *map(str, arguments)]
+        # A shell's background jobs ignore SIGINT, and so would their children.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         process = psutil.Popen(command, stdout=log, stderr=log, **options)
         process.log = log
         try:

@@ -145,7 +145,7 @@ def test_a_full_disk_is_explained_and_blames_no_shot(clean, faults, tmp_path):
     assert (status.done, status.failed, status.missing) == (3, [], [2])
 
 
-@pytest.mark.parametrize("sign", [signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("sign", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_no_worker_outlives_its_run(clean, faults, tmp_path, sign):
     (faults / "3.hang").touch()
     out = without(clean, tmp_path / "out", 3)
@@ -154,7 +154,7 @@ def test_no_worker_outlives_its_run(clean, faults, tmp_path, sign):
         workers = workers_of(parent)
         assert read_status(StoredDataset(out)).runs == 1
         parent.send_signal(sign)
-        finish(parent, 130 if sign == signal.SIGTERM else -sign)
+        finish(parent, -sign if sign == signal.SIGKILL else 130)
     assert workers
     wait_for(lambda: have_ended(workers), 30)
 
