@@ -24,7 +24,7 @@ def load_films(
         given = stage, cycles, camera, scene, quality, seed
         if not quality.reuses_samples:
             film = Film(*given)
-        elif camera.world_from_camera.is_constant and scene.rig is None:
+        elif camera.world_from_camera.is_constant and scene.lighting.backdrop:
             film = StillFilm(*given)
         else:
             film = MovingFilm(reel, *given)

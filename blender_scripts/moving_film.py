@@ -1,4 +1,4 @@
-"""A moving camera's pictures at `standard` quality.
+"""An outdoor or moving camera's pictures at `standard` quality.
 
 Its first view shows how many samples the shot needs. Later views borrow what they can from the
 views before them, the other eye's among them, and render the rest.
@@ -28,7 +28,7 @@ _PEOPLE_SAMPLES = (4, 24)  # more, from large people to small ones, who are most
 
 @dataclass
 class Reel:
-    """What the moving cameras of a shot share."""
+    """What the cameras of a shot share."""
 
     history: History = field(default_factory=History)
     samples: float = 0  # that a view needs, its own and borrowed; 0 before the first

@@ -1,4 +1,4 @@
-"""A still camera's pictures at `standard` quality.
+"""A cabin camera's pictures at `standard` quality.
 
 Most of a frame repeats the first. So every frame starts with a *probe*: one
 sample a pixel, with the same random numbers each time. It differs from the first frame's probe

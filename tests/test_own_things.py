@@ -196,3 +196,38 @@ def test_people_on_a_set_stand_on_its_floor_and_clear_of_all_else(frame_rate, ca
             assert points[:, 2].min() == pytest.approx(3, abs=0.03)
             for centre, size in (table, screen):
                 assert not (np.abs(points - centre) < np.array(size) / 2 + 0.02).all(axis=1).any()
+
+
+@pytest.mark.parametrize(
+    ("result", "message"),
+    [
+        ("None", "must return a Scene, not NoneType"),
+        ("replace(scene, times=(0.0,))", "must be supplies.times"),
+        ("replace(scene, cameras=())", "at least one camera"),
+        (
+            "replace(scene, instances=(replace(scene.instances[1], category=Category.PERSON),))",
+            "Performance",
+        ),
+    ],
+)
+def test_a_scene_that_cannot_be_labelled_is_refused(result, message, tmp_path):
+    code = (ROOT / "tests" / "boxes_world.py").read_text().replace("def build", "def boxes")
+    code += "from dataclasses import replace\n"
+    code += f"def build(*given):\n scene = boxes(*given)\n return {result}"
+    (tmp_path / "odd.py").write_text(code)
+    with pytest.raises(SynthgenError, match=message):
+        scene_of(f"world={{kind: '{tmp_path / 'odd.py'}'}}")
+
+
+def test_a_matrix_is_judged_by_its_combinations():
+    load_config(
+        "tiny", ["matrix={camera.spectrum: [near_infrared], camera.time_of_flight: [true, false]}"]
+    )
+    with pytest.raises(SynthgenError, match=r"matrix: camera.*fisheye"):
+        load_config(
+            "tiny",
+            [
+                "camera.lens=fisheye",
+                "matrix={camera.lens: [fisheye, pinhole], camera.fov_deg: [90, 170]}",
+            ],
+        )

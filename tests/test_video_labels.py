@@ -247,3 +247,15 @@ def test_directions_among_the_states_are_given_in_the_cameras_frame_too():
     box = replace(box, states=Track.constant({"gaze_in_world": np.array([0, 0.6, 0.8])}))
     (found,) = label(box).record["objects"]
     assert found["attributes"]["gaze_in_camera"] == pytest.approx([0, -0.8, 0.6])
+
+
+@pytest.mark.parametrize("rear", [-1, 0.01, 0.3])
+def test_the_amodal_box_of_a_passing_car_runs_off_its_own_side_only(rear):
+    car = (Part(rounded_box((1.8, 8, 1.2), 0.05), PLAIN),)
+    beside = Instance(Category.CAR, car, Track.constant(Transform.at([2.5, rear + 4, -0.9])))
+    askew = Transform.looking([0, 0, 0], [-0.05, 1, 0.05])
+    (found,) = label(beside, world_from_camera=askew).record["objects"]
+    left, top, width, height = found["bbox_amodal"]
+    assert (left, top) == pytest.approx(found["bbox"][:2], abs=1)
+    assert (left + width, top + height) == (640, 480)
+    assert 0.5 < found["truncation"] < 0.99

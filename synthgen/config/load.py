@@ -8,7 +8,9 @@ from typing import Any
 import yaml
 from pydantic import ValidationError
 
+from synthgen.config.matrix import combinations
 from synthgen.config.mistakes import Explainer, Keys, place_of
+from synthgen.config.own_world import OwnWorld
 from synthgen.config.schema import Config
 from synthgen.config.shipped import shipped_configs
 from synthgen.config.values import replaced
@@ -64,9 +66,13 @@ def load_config(name: str | Path, overrides: Sequence[str] = ()) -> Config:
             raise SynthgenError("\n".join(messages)) from None
 
     config = checked(partial(Config.model_validate, settings, context=context))
-    for key, levels in config.matrix.items():
-        for level in levels:
-            checked(partial(config.varied, {key: level}), ("matrix", key))
+    for factors in combinations(config.matrix):
+        varied = checked(partial(config.varied, factors), ("matrix",))
+        options = varied.world.options if isinstance(varied.world, OwnWorld) else None
+        for key in factors:
+            if options and isinstance(getattr(options, key.removeprefix("world."), None), Path):
+                place = source(("matrix",))
+                raise SynthgenError(f"{place}: matrix: {key} is a file, so it cannot vary.")
     return config
 
 

@@ -17,11 +17,14 @@ class OwnWorld(WorldOptions):
     """Holds the section as it was written, so that any process can load the world again."""
 
     source: Path | str  # a file, or an import path
+    root: str | None  # the folder that an import path was found in
     settings: dict[str, Any]
     context: dict[str, Any] | None
 
     @property
     def module(self) -> ModuleType:
+        if self.root and self.root not in sys.path:
+            sys.path.append(self.root)
         return load_world(self.source)
 
     @property
@@ -31,6 +34,14 @@ class OwnWorld(WorldOptions):
 
     def check(self, config: "Config") -> None:
         self.options.check(config)
+
+
+def import_root(source: Path | str) -> str | None:
+    """Workers do not search the folder of the script that started them."""
+    if isinstance(source, Path):
+        return None
+    file = Path(str(load_world(source).__file__)).absolute()
+    return str(file.parents[source.count(".") + (file.stem == "__init__")])
 
 
 def options_in(module: ModuleType) -> type[WorldOptions]:

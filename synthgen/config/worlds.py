@@ -7,7 +7,7 @@ from pydantic import ValidationInfo
 
 from synthgen.config.cabin import CabinOptions
 from synthgen.config.orchard import OrchardOptions
-from synthgen.config.own_world import OwnWorld, load_world, options_in
+from synthgen.config.own_world import OwnWorld, import_root, load_world, options_in
 from synthgen.config.set import SetOptions
 from synthgen.config.street import StreetOptions
 from synthgen.config.values import Conflict, WorldOptions, folded, locate
@@ -36,7 +36,13 @@ def read_world(section: Any, info: ValidationInfo) -> WorldOptions:
     source = _source(kind, info.context)
     name = source.stem if isinstance(source, Path) else source
     context = info.context and {"folder": Path(info.context["folder"]).absolute()}
-    return OwnWorld(kind=name, source=source, settings=folded(section), context=context)
+    return OwnWorld(
+        kind=name,
+        source=source,
+        root=import_root(source),
+        settings=folded(section),
+        context=context,
+    )
 
 
 def _kind(section: Any) -> str:

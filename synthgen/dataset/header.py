@@ -10,6 +10,7 @@ from typing import Any
 from filelock import FileLock
 from pydantic_core import to_jsonable_python
 
+from synthgen.assets.baked import digest
 from synthgen.assets.cache import sha256
 from synthgen.config.own_world import OwnWorld
 from synthgen.config.schema import Config
@@ -36,8 +37,10 @@ def make_header(config: Config, digests: Mapping[str, str | None]) -> dict[str, 
     if isinstance(config.world, OwnWorld):
         code = Path(str(config.world.module.__file__))
         settings["world"] = config.world.options.model_dump() | {"code": code}
+    if backgrounds := config.light.backgrounds:
+        settings["light"]["backgrounds"] = digest(list(map(sha256, list_pictures(backgrounds))))
     recipe = json.loads(json.dumps(dict(_flattened(settings)), default=_content)) | {
-        **{name: digest or None for name, digest in digests.items()},
+        **{name: content or None for name, content in digests.items()},
         "Blender's version": version("bpy"),
         "synthgen's version": version("synthgen"),
     }
@@ -65,8 +68,8 @@ def _flattened(settings: dict[str, Any]) -> Iterator[tuple[str, Any]]:
 def _content(value: Any) -> Any:
     if not isinstance(value, Path):
         return to_jsonable_python(value)
-    files = list_pictures(value) if value.is_dir() else [value]
-    return hashlib.sha256("".join(map(sha256, files)).encode()).hexdigest()
+    files = sorted(filter(Path.is_file, value.rglob("[!.]*"))) if value.is_dir() else [value]
+    return digest(list(map(sha256, files)))
 
 
 def open_dataset(root: Path, header: dict[str, Any]) -> StoredDataset:
@@ -93,7 +96,8 @@ def require_same_recipe(dataset: StoredDataset, header: dict[str, Any]) -> None:
     changes = [
         f"  {key}: was {to_json(stored.get(key))}, is now {to_json(wanted.get(key))}"
         for key in stored | wanted
-        if stored.get(key) != wanted.get(key)
+        # As text, since the order of some mappings matters.
+        if to_json(stored.get(key)) != to_json(wanted.get(key))
     ]
     if changes:
         raise SynthgenError(

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
+from operator import methodcaller
 from pathlib import Path
 from typing import Any
 
@@ -30,8 +31,13 @@ def view_stem(camera: str, frame: int) -> str:
 
 
 def to_json(value: Any, indent: int | None = None) -> str:
+    """numpy's numbers and arrays may be among the values."""
     return json.dumps(
-        value, indent=indent, separators=None if indent else (",", ":"), allow_nan=False
+        value,
+        indent=indent,
+        separators=None if indent else (",", ":"),
+        allow_nan=False,
+        default=methodcaller("tolist"),
     )
 
 

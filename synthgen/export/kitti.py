@@ -91,9 +91,9 @@ def _point_labels(view: View, scan: Scan) -> Array:
     for category, classes in CLASSES.items():
         still[category] = classes.semantic_kitti
         moving[category] = SEMANTIC_KITTI_MOVING.get(classes.semantic_kitti, classes.semantic_kitti)
-    resting = {item.id for item in view.objects if item.attributes.get("motion") == "static"}
-    movers = list(set(view.shot.moving) - resting) if view.shot.frame_rate else []
-    labels = np.where(np.isin(ids, movers), moving[categories], still[categories])
+    labels = np.where(
+        np.isin(ids, view.record["lidar"]["moving"]), moving[categories], still[categories]
+    )
     return (labels + (ids * np.isin(ids, list(view.shot.instances)) << 16)).astype("<u4")
 
 

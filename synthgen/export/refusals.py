@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from synthgen.config.camera import CameraOptions
+from synthgen.config.matrix import combinations
 from synthgen.config.schema import Config
 from synthgen.errors import SynthgenError
 from synthgen.export.sanpo import location
@@ -27,12 +28,7 @@ class _Footage:
 
 def check_config(config: Config) -> None:
     """Raises, before anything is rendered, if a format under `export` is bound to refuse."""
-    cameras = [config.camera] + [
-        config.varied({key: level}).camera
-        for key, levels in config.matrix.items()
-        if key.startswith("camera.")
-        for level in levels
-    ]
+    cameras = [config.varied(each).camera for each in combinations(config.matrix, "camera")]
     lenses = [lens for camera in cameras for lens in _lenses(camera)]
     for name in config.export:
         _check(name, _Footage(config.frames, config.frame_rate, lenses, []), "export")

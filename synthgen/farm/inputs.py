@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from synthgen.config.matrix import combinations
 from synthgen.config.schema import Config
 from synthgen.dataset.header import make_header
 from synthgen.export.refusals import check_config
@@ -28,9 +29,8 @@ def prepare(config: Config) -> dict[str, Any]:
         "people.motions": library.prepare(config.people.motions),
         "camera.calibration": calibration.prepare(config.camera),
     }
-    for key, levels in config.matrix.items():
-        for level in levels if key.startswith("camera.") else ():
-            calibration.prepare(config.varied({key: level}).camera)
+    for factors in combinations(config.matrix, "camera"):
+        calibration.prepare(config.varied(factors).camera)
     check_config(config)
     if prepare_world := getattr(find_world(config.world)[0], "prepare", None):
         digests["the world's files"] = prepare_world(config)

@@ -66,7 +66,7 @@ class Caster:
         self._first_faces[list(merged)] = np.cumsum([0, *sizes])[:-1]
         self._prototypes: dict[tuple[Part, ...], Solid] = {}
         self._shapes: dict[tuple[Part, ...], tuple[Array, Solid]] = {}
-        self._views: dict[Bundle, tuple[Transform, Struck]] = {}
+        self._views: dict[tuple[Bundle, Track[Transform]], Struck] = {}
 
     def solid(self, placed: Placed) -> Solid:
         parts = placed.instance.parts
@@ -90,9 +90,9 @@ class Caster:
         if not world_from_sensor.is_constant:
             struck = self._cast_still(bundle, pose)
         else:
-            if bundle not in self._views or self._views[bundle][0] is not pose:
-                self._views[bundle] = pose, self._cast_still(bundle, pose)
-            struck = deepcopy(self._views[bundle][1])
+            if (key := (bundle, world_from_sensor)) not in self._views:
+                self._views[key] = self._cast_still(bundle, pose)
+            struck = deepcopy(self._views[key])
         self._cast_each({n: placed[n] for n in self.movers}, bundle, pose, struck)
         return struck
 

@@ -12,6 +12,8 @@ from synthgen.sensors.lens import Lens
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom; the last two are one past the end
 
+_FEW_POINTS, _HALVINGS = 40, 14
+
 
 @dataclass(frozen=True, eq=False)
 class Outline:
@@ -23,26 +25,38 @@ class Outline:
     samples: int  # rays along each side, where shares are estimated
 
     @cached_property
-    def _pixels(self) -> Array:
-        return self.lens.project(self.points)
+    def _extent(self) -> tuple[Array, bool]:
+        """(2, 2) lowest and highest pixel coordinates, and whether it goes on beyond them."""
+        size, pixels = np.array(self.lens.resolution), self.lens.project(self.points)
+        unseen = np.isnan(pixels[:, 0])
+        known = np.reshape(self.known, (2, 2)) - [[0], [1]]
+        pixels = np.vstack([pixels[~unseen], self._exits(unseen), known])
+        extent = np.array([pixels.min(axis=0), pixels.max(axis=0)])
+        clipped = extent.clip(-size, 2 * size - 1)
+        return clipped, bool(unseen.any() or (clipped != extent).any())
+
+    def _exits(self, unseen: Array) -> Array:
+        """Pixels at which lines from its seen points to its unseen ones leave the lens's reach."""
+        ends = [self.points[mask][:: mask.sum() // _FEW_POINTS + 1] for mask in (~unseen, unseen)]
+        inner, outer = ends[0].repeat(len(ends[1]), axis=0), np.tile(ends[1], (len(ends[0]), 1))
+        for _ in range(_HALVINGS * bool(len(inner))):
+            middle = (inner + outer) / 2
+            is_lost = np.isnan(self.lens.project(middle)[:, :1])
+            inner, outer = np.where(is_lost, inner, middle), np.where(is_lost, middle, outer)
+        return self.lens.project(inner) if len(inner) else np.zeros((0, 2))
 
     @cached_property
     def box(self) -> Box:
-        """The pixels whose centres it may cover, in the picture or beyond it."""
-        size, pixels = np.array(self.lens.resolution), self._pixels
-        unseen = np.isnan(pixels[:, 0])
-        if unseen.any():  # It passes the camera, and so runs off the sides that it passes on.
-            pixels = np.vstack([pixels[~unseen], np.copysign(np.inf, self.points[unseen, :2])])
-            pixels = pixels.clip(-size, 2 * size - 1)
-        low = np.minimum(np.ceil(pixels.min(axis=0) - 1e-3), self.known[:2])
-        high = np.maximum(np.floor(pixels.max(axis=0) + 1e-3) + 1, self.known[2:])
-        return int(low[0]), int(low[1]), int(high[0]), int(high[1])
+        """The pixels whose centres it may cover, up to a picture beyond the picture."""
+        low, high = self._extent[0]
+        (left, top), (right, bottom) = np.ceil(low - 1e-3), np.floor(high + 1e-3) + 1
+        return int(left), int(top), int(right), int(bottom)
 
     def truncation(self) -> float:
-        """The share of it that is outside the picture: by area, or by solid angle where part of
-        it is beyond all that the lens could show."""
+        """The share of it that is outside the picture: by area, or by solid angle where it
+        reaches beyond its box."""
         shares = (np.arange(self.samples) + 0.5) / self.samples
-        if np.isnan(self._pixels).any():
+        if self._extent[1]:
             rays = self._fan(shares)
         elif self._inside == self.box:
             return 0.0

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from synthgen.config.schema import Config
-from synthgen.geometry.vectors import Array
+from synthgen.geometry.vectors import Array, norm
 from synthgen.labels.flow import forward_flow
 from synthgen.labels.lidar import Lidar
 from synthgen.labels.navigation import Navigator
@@ -14,11 +14,13 @@ from synthgen.labels.numbers import METRE_DIGITS, rounded
 from synthgen.labels.objects import in_view, object_record
 from synthgen.labels.tracer import Maps, Tracer
 from synthgen.labels.viewpoint import Viewpoint
+from synthgen.scene.kinematics import velocities
 from synthgen.scene.scene import Scene, Snapshot, rig_of
 from synthgen.scene.taxonomy import Category
 from synthgen.seeds import Seed
 from synthgen.sensors.camera import Camera
 
+_AT_REST = 0.2  # metres a second, more than a standing person sways
 _DEFAULTS, _UNSEEDED = Config(), Seed(0)
 
 
@@ -73,7 +75,10 @@ class Labeller:
         if self._lidar:
             points = self._scan(self._lidar, snapshot, frame)
             lidar_from_world = self._lidar.world_from_lidar.at(time).inverse()
-            record["lidar"] = {"lidar_from_world": rounded(lidar_from_world.matrix, 10)}
+            record["lidar"] = {
+                "lidar_from_world": rounded(lidar_from_world.matrix, 10),
+                "moving": self._under_way(time),
+            }
             counts = np.bincount(points["id"], minlength=len(self._tracer.ids))
             for item in record["objects"]:
                 item["lidar_points"] = int(counts[item["id"]])
@@ -83,6 +88,14 @@ class Labeller:
         if self._scanned is None or self._scanned[0] is not snapshot:
             self._scanned = snapshot, lidar.scan(snapshot, self._seed.stream("lidar", frame))
         return self._scanned[1]
+
+    def _under_way(self, time: float) -> list[int]:
+        """The ids of all that travels at this instant, in view or not."""
+        return [
+            int(self._tracer.ids[index])
+            for index in self._tracer.caster.movers
+            if norm(velocities(self._scene.instances[index].world_from_object, time)[0]) > _AT_REST
+        ]
 
     def _camera(self, view: Viewpoint) -> dict[str, Any]:
         camera, lens = view.camera, view.camera.lens

@@ -1,7 +1,8 @@
 """A camera at one frame. Under a rolling shutter, each row has an instant of its own."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -11,10 +12,11 @@ from synthgen.labels.bundle import Bundle
 from synthgen.scene.kinematics import velocities
 from synthgen.scene.scene import Scene
 from synthgen.sensors.camera import Camera
-from synthgen.sensors.lens import Lens
+from synthgen.sensors.lens import Lens, grid_directions
 
 _SKY_DEPTH = 1e6
 _ROUNDS = 4  # of finding the row that sees a moving point
+_GRIDS: WeakKeyDictionary[Lens, tuple[Array, Bundle]] = WeakKeyDictionary()  # gone with the shot
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +42,7 @@ class Viewpoint:
     @cached_property
     def rays(self) -> tuple[Array, Array | None]:
         """(H, W, 3) directions and origins in the camera's frame; None if all start at zero."""
-        directions = _directions(self.camera.lens)
+        directions = _grid(self.camera.lens)[0]
         if not (self.rolls and self.camera.world_from_camera.glides):
             return directions, None
         shifts, turns = self._moves(self._delays(np.arange(len(directions))))
@@ -50,7 +52,7 @@ class Viewpoint:
     @property
     def bundle(self) -> Bundle:
         directions, origins = self.rays
-        return _bundle(self.camera.lens) if origins is None else Bundle(directions, origins)
+        return _grid(self.camera.lens)[1] if origins is None else Bundle(directions, origins)
 
     def points(self, depth: Array) -> Array:
         """(H, W, 3) in the world. The sky is put very far away."""
@@ -81,13 +83,9 @@ class Viewpoint:
         return delays[:, None] * linear, rotation(unit(angular), delays * norm(angular))
 
 
-@lru_cache(maxsize=8)
-def _directions(lens: Lens) -> Array:
-    width, height = lens.resolution
-    pixels = np.stack(np.meshgrid(np.arange(width), np.arange(height)), axis=-1)
-    return lens.directions(pixels.reshape(-1, 2)).reshape(height, width, 3).astype(np.float32)
-
-
-@lru_cache(maxsize=8)
-def _bundle(lens: Lens) -> Bundle:
-    return Bundle(_directions(lens))
+def _grid(lens: Lens) -> tuple[Array, Bundle]:
+    if lens not in _GRIDS:
+        columns, rows = map(np.arange, lens.resolution)
+        directions = grid_directions(lens, columns, rows).astype(np.float32)
+        _GRIDS[lens] = directions, Bundle(directions)
+    return _GRIDS[lens]

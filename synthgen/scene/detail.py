@@ -9,6 +9,7 @@ from synthgen.sensors.camera import Camera
 
 _CELLS = (0.015, 0.028, 0.05)
 _CELL_PX = 1.5  # A surface strays from its place by a small part of a cell.
+_STEEPEST = np.radians(80)
 _WHOLE_WITHIN = 4.0
 _REACH = 1.5  # of a person from their pelvis
 _UNSEEN_FOCAL_PX = 350  # A LiDAR's beams are no closer than this lens's pixels.
@@ -27,4 +28,7 @@ def _pixel_size(pelvis: Array, camera: Camera, time: float) -> float:
         return 0
     off_axis = np.arccos(point[2] / distance) - np.arcsin(_REACH / distance)
     corner = np.hypot(*lens.resolution) / lens.resolution[0] * lens.horizontal_fov / 2
-    return distance / max(lens.focal_px[0] * (off_axis < corner), _UNSEEN_FOCAL_PX)
+    if off_axis > corner:
+        return distance / _UNSEEN_FOCAL_PX
+    stretch = np.cos(np.clip(off_axis, 0, _STEEPEST)) ** -2 if lens.model == "pinhole" else 1
+    return distance / max(lens.focal_px[0] * stretch, _UNSEEN_FOCAL_PX)

@@ -4,7 +4,7 @@ from dataclasses import asdict, replace
 
 from synthgen.config.camera import CameraOptions
 from synthgen.config.values import draw
-from synthgen.scene.scene import Scene
+from synthgen.scene.scene import Instance, Performance, Scene
 from synthgen.seeds import Seed
 from synthgen.sensors.infrared import illuminator
 from synthgen.sensors.sensor import sample_sensor, sample_shutter
@@ -39,11 +39,17 @@ def equip(scene: Scene, seed: Seed, options: CameraOptions) -> Scene:
 
 def _in_infrared(scene: Scene) -> Scene:
     """Sunglasses are clear. Lamps are taken to be LEDs, which give off none."""
-    instances = tuple(
-        replace(instance, parts=tuple(map(_cleared, instance.parts)), lamps=())
-        for instance in scene.instances
-    )
+    instances = tuple(map(_unshaded, scene.instances))
     return replace(scene, instances=instances, lighting=replace(scene.lighting, lamps=()))
+
+
+def _unshaded(instance: Instance) -> Instance:
+    if not isinstance(instance.shape, Performance):
+        return replace(instance, lamps=())
+    figure = replace(instance.shape.figure, parts=tuple(map(_cleared, instance.parts)))
+    return replace(
+        instance, parts=figure.parts, shape=replace(instance.shape, figure=figure), lamps=()
+    )
 
 
 def _cleared(part: Part) -> Part:

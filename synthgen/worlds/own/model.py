@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from synthgen.assets.importing import imported
+from synthgen.config.props import MAX_PROPS
 from synthgen.errors import SynthgenError
 from synthgen.geometry.vectors import Array
 from synthgen.surfaces.imported import Surface, split_surface
@@ -52,7 +53,7 @@ def load_model(path: Path) -> Model:
     return _load(path, path.stat().st_mtime_ns)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=MAX_PROPS)
 def _load(path: Path, _modified: int) -> Model:
     try:
         data, digest = imported(path, "import_model", SUFFIXES)

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from synthgen.assets.baked import digest
-from synthgen.config.props import PropOptions
+from synthgen.config.props import MAX_PROPS, PropOptions
 from synthgen.errors import SynthgenError, suggest
 from synthgen.geometry.track import Track
 from synthgen.geometry.transform import Transform, basis
@@ -61,7 +61,7 @@ def check_props(props: Sequence[PropOptions]) -> str | None:
     return digest([load_model(options.path).digest for options in props]) if props else None
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=MAX_PROPS)
 def _prop(options: PropOptions, model: Model) -> Prop:
     category = category_named(options.category, "props")
     low, high = model.bounds

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
+import cv2
 import numpy as np
 
 from synthgen.config.schema import Config
@@ -15,12 +16,13 @@ from synthgen.geometry.track import Track
 from synthgen.geometry.transform import Transform, rotation
 from synthgen.geometry.vectors import Array, Z
 from synthgen.light.lighting import Lamp
+from synthgen.motion.script import heading_of
 from synthgen.scene.scene import Instance, Scene
 from synthgen.scene.taxonomy import Category
 from synthgen.seeds import Seed
 from synthgen.sensors.lens import Pinhole
 from synthgen.sensors.mounting import Optics
-from synthgen.surfaces.materials import triangles
+from synthgen.surfaces.materials import Part, triangles
 from synthgen.worlds.contract import Supplies
 from synthgen.worlds.own.model import Model, load_model
 from synthgen.worlds.own.props import category_named
@@ -107,9 +109,21 @@ def _furnishings(model: Model, options: SetOptions) -> list[Instance]:
             )
         categories = dict.fromkeys(found, category_named(name, "world.classes")) | categories
     return [
-        Instance(categories.get(name, Category.BUILDING), parts, attributes={"name": name})
+        _furnishing(name, categories.get(name, Category.BUILDING), parts)
         for name, parts in model.objects.items()
     ]
+
+
+def _furnishing(name: str, category: Category, parts: tuple[Part, ...]) -> Instance:
+    """A thing faces along the longer side of its footprint, so that its 3D box is tight."""
+    if not category.is_thing:
+        return Instance(category, parts)
+    footprint = triangles(parts).vertices[:, :2].astype(np.float32)
+    corners = cv2.boxPoints(cv2.minAreaRect(footprint))
+    along = max(np.diff(corners[:3], axis=0), key=lambda side: np.hypot(*side))
+    place = Transform.at(np.append(corners.mean(axis=0), 0), rotation(Z, heading_of(along)))
+    own = tuple(Part(part.mesh.placed(place.inverse()), part.material) for part in parts)
+    return Instance(category, own, Track.constant(place), attributes={"name": name})
 
 
 def _view(
