@@ -47,6 +47,7 @@ def main():
     parser.add_argument("--set", action="append", default=[], dest="overrides")
     arguments = parser.parse_args()
     config = load_config("orchard", ["frames=30", *arguments.overrides])
+    build_scene(config, plan_shot(config, 0))  # loads what every later shot reuses
     counts, seconds, seen, unseen = Counter(), [], 0, 0
     for shot in range(arguments.shots):
         started = time.process_time()

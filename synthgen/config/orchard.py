@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 CROPS = {"apple": 1.0, "orange": 2.0, "trellised_apple": 1.0}
 SEASONS = {"autumn": 3.0, "spring": 2.0, "summer": 3.0, "winter": 1.0}
 SCENARIOS = {
-    "in_tree": 1.5,
+    "in_tree": 3.0,
     "at_edge": 1.0,
     "at_centre": 0.5,
     "in_gap": 1.0,
@@ -20,7 +20,7 @@ SCENARIOS = {
     "approaching_edge": 1.0,
     "approaching_centre": 0.5,
     "crossing": 1.0,
-    "stepping_out": 1.0,
+    "stepping_out": 1.5,
     "getting_up": 1.0,
     "row_turn": 1.0,
     "lying": 1.5,

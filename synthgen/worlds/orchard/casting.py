@@ -34,6 +34,7 @@ _ATTEMPTS, _MOST_ATTEMPTS = 60, 400  # for the band; and, failing that, for any 
 # The visible shares to aim for, which keep inside the bands by more than the rays' error.
 _AIMS = {None: (0.12, 1.0), "clear": (0.77, 1.0), "partial": (0.37, 0.63), "heavy": (0.1, 0.24)}
 _LEAST_IN_PICTURE = 0.9
+_WORTHWHILE = 0.03  # the least gain for which a whole script is checked again
 _SKIN_POINTS = 4000
 # When a video's script is checked, whatever its length: closely while people get up or fall.
 _REHEARSED = np.concatenate([np.arange(0, 6, 0.25), np.arange(6, 20, 0.5), np.arange(20, 62, 1.0)])
@@ -121,7 +122,8 @@ class Casting:
         if not self._is_clear(opening, proposal):
             return None
         station = self._station(proposal, opening, max(distance, proposal.least_distance))
-        if (miss := self._miss(opening, station)) >= to_beat:
+        miss = self._miss(opening, station)
+        if miss and miss >= to_beat - _WORTHWHILE:
             return None
         times = _REHEARSED if self._is_video else np.zeros(1)
         whole = actor.act(times) if self._is_video else opening

@@ -30,16 +30,21 @@ class Survey:
 
     def clearance(self, points: Array, ignoring: Fixture | None = None) -> Array:
         """(N,) from (N, 3) points to the nearest thing that does not give way, up to 0.3 m."""
-        low, high = points.min(axis=0) - _FAR_ENOUGH, points.max(axis=0) + _FAR_ENOUGH
-        overlaps = (self._centres + self._halves > low) & (self._centres - self._halves < high)
+        reach, low, high = self._halves + _FAR_ENOUGH, points.min(axis=0), points.max(axis=0)
+        overlaps = (self._centres + reach > low) & (self._centres - reach < high)
         clearance = np.full(len(points), _FAR_ENOUGH / 2)
-        for fixture in self._those(overlaps.all(axis=1)):
+        for number in np.flatnonzero(overlaps.all(axis=1)):
+            fixture = self._fixtures[number]
             if len(core := fixture.prototype.core) and fixture is not ignoring:
-                own = fixture.orchard_from_object.inverse().apply(points)
+                near = np.flatnonzero(
+                    (np.abs(points - self._centres[number]) < reach[number]).all(axis=1)
+                )
+                own = fixture.orchard_from_object.inverse().apply(points[near])
                 gaps, balls = self._core(fixture.prototype).query(
                     own, _NEAREST_BALLS, distance_upper_bound=_FAR_ENOUGH
                 )
-                clearance = np.minimum(clearance, (gaps - core[balls % len(core), 3]).min(axis=1))
+                gaps = (gaps - core[balls % len(core), 3]).min(axis=1)
+                clearance[near] = np.minimum(clearance[near], gaps)
         return clearance
 
     def view_of(
@@ -70,12 +75,8 @@ class Survey:
         low, high = targets.min(axis=0), targets.max(axis=0)
         sight, halves = (low + high) / 2 - eye, self._halves + (high - low) / 2
         middles, spans = (self._centres - eye) / sight, halves / np.abs(sight)
-        return self._those(
-            (middles - spans).max(axis=1).clip(0) < (middles + spans).min(axis=1).clip(None, 1)
-        )
-
-    def _those(self, chosen: Array) -> list[Fixture]:
-        return [self._fixtures[number] for number in np.flatnonzero(chosen)]
+        enters, leaves = (middles - spans).max(axis=1), (middles + spans).min(axis=1)
+        return [self._fixtures[n] for n in np.flatnonzero(enters.clip(0) < leaves.clip(None, 1))]
 
 
 def _bounds(prototype: Prototype) -> Array:
