@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from synthgen.cli import export, farm
+from synthgen.cli import evaluate, export, farm, review
 from synthgen.cli.assets import assets
 from synthgen.cli.options import takes_config
 from synthgen.config.shipped import shipped_configs
@@ -31,7 +31,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[assets, *farm.COMMANDS, *export.COMMANDS],
+    commands=[assets, *farm.COMMANDS, *export.COMMANDS, *review.COMMANDS, *evaluate.COMMANDS],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="synthgen")
