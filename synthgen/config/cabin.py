@@ -103,6 +103,7 @@ def _mount(value: Any) -> Any:
 
 
 Mount = Annotated[MountOptions, BeforeValidator(_mount)]
+_USUAL_MOUNTS: Any = ("passenger_side",)  # as a user would write it
 
 
 class CabinOptions(WorldOptions):
@@ -117,9 +118,7 @@ class CabinOptions(WorldOptions):
     own_car: OwnCarOptions | None = None
     """A model to use in place of `car` and `drive_side`: {path, scale, hip_point, wheel, wheel_top,
     lever, reach_from, reach_to, screen, mirror, back_angle_deg, classes}. See docs/cabin.md."""
-    mounts: Annotated[tuple[Mount, ...], LISTED, Field(min_length=1, max_length=12)] = Field(
-        "passenger_side"
-    )
+    mounts: Annotated[tuple[Mount, ...], LISTED] = Field(_USUAL_MOUNTS, min_length=1, max_length=12)
     """Where the cameras are: `passenger_side`, `a_pillar`, `mirror`, `steering_column`, `overhead`,
     `rear_bench`, or {name, position, look_at, roll_deg, fov_deg}. All see the same frames."""
     front_passenger: Annotated[Weights, among(OCCUPANTS)] = Field({"empty": 1})

@@ -92,20 +92,27 @@ def follow(
 ) -> dict[str, Array]:
     """Corrects an arm that is nearly in place, keeping its collarbone and its elbow's side.
 
-    Unlike `reach` it varies smoothly with its goal, and always answers: it stops short of a wrist
-    that is too far, and checks no joint's range.
+    Unlike `reach` it varies smoothly with its goal, and always answers: the elbow and the wrist
+    stop at the ends of their ranges.
     """
     upper, lower = skeleton.length(f"{side}_elbow"), skeleton.length(f"{side}_wrist")
     to_wrist = wrist - joints.position(f"{side}_shoulder")
-    span = np.clip(norm(to_wrist), abs(upper - lower) + 1e-6, upper + lower - 1e-6)
+    folded = np.sqrt(upper**2 + lower**2 + 2 * upper * lower * np.cos(_range("elbow")[1]))
+    span = np.clip(norm(to_wrist), folded, upper + lower - 1e-6)
     bulge = np.cross(to_wrist, joints.orientation(f"{side}_shoulder") @ X)
     up, hinge, bend = two_bones(span * unit(to_wrist), upper, lower, bulge)
     upper_arm, elbow = basis(up, hinge), angles.elbow(bend)
+    wanted = angles.wrist_angles(side, (upper_arm @ elbow).T @ hand)
+    allowed = (np.clip(angle, *_range(name)) for name, angle in wanted.items())
     return {
         f"{side}_shoulder": joints.orientation(f"{side}_clavicle").T @ upper_arm,
         f"{side}_elbow": elbow,
-        f"{side}_wrist": (upper_arm @ elbow).T @ hand,
+        f"{side}_wrist": angles.wrist(side, *allowed),
     }
+
+
+def _range(name: str) -> Array:
+    return np.radians(angles.RANGE_DEG[name])
 
 
 def _shrug(side: str, stretch: Array) -> Array:

@@ -60,7 +60,7 @@ class Belt:
             across = unit(np.cross(np.gradient(path, axis=0), Y))
             return path[:, None] + BELT_WIDTH * _ACROSS[:, None] * across[:, None]
         if self.state == "under_arm":
-            start, towards = _on_ribs(joints, side, chest), Y - 0.15 * seat.inward * X
+            start, towards = _on_ribs(joints, side, chest), Y + 0.6 * Z
         else:
             start, towards = _on_shoulder(joints, side, 0.6, chest), Y + 0.55 * Z
         return _led_from(seat.belt_shoulder, _strap(start, seat.belt_buckle, towards, chest))
@@ -100,7 +100,7 @@ def _on_shoulder(joints: Joints, side: str, share: float, chest: Array) -> Array
 def _on_ribs(joints: Joints, side: str, chest: Array) -> Array:
     """On the side of the chest, below and behind the armpit."""
     outward = SIDES[side] * joints.orientation("chest") @ X
-    spine = lerp(joints.position("spine3"), joints.position("neck"), 0.5)
+    spine = lerp(joints.position("spine3"), joints.position("neck"), 0.55)
     near = norm(reject(chest - spine, outward)) < 0.06
     return spine + (dot(chest[near] - spine, outward).max(initial=0.1) + _LIFT) * outward
 

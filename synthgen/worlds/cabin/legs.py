@@ -111,7 +111,8 @@ class Legs:
 
     def _dangling(self, rng: np.random.Generator, short: float) -> dict[str, Array]:
         """The shorter the thighs are of the cushion's edge, the straighter the knees stay."""
-        roll, turns = np.arcsin((self.joints.orientation("pelvis") @ Y)[2]), {}
+        roll = np.arcsin((self.joints.orientation("pelvis") @ Y)[2])
+        turns: dict[str, Array] = {}
         bend = min(np.arctan2(0.06, short + 0.03), 1.5) * rng.uniform(0.45, 1)
         for side in SIDES:
             flexion = np.radians(rng.uniform(96, 106)) - roll

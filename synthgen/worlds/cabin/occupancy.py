@@ -29,7 +29,6 @@ PASSENGER_SEATS = ("front_passenger", "rear_left", "rear_right", "rear_middle")
 PEOPLE = ("adult", "child", "child_in_seat")
 _CHILD_AGES = (6, 12)  # of one who sits on the car's own seat
 _HABITS, _ATTEMPTS = 3, 8
-_SWAY_IN_CHILD_SEAT = 0.35
 
 Sitter = tuple[Occupant, Posed]  # with a resting pose
 
@@ -65,13 +64,15 @@ def passenger_setting(seed: Seed, options: CabinOptions, wishes: Mapping[str, st
     return Adjustment(forward, -0.03 * is_adult, rng.uniform(-0.04, 0.06), rng.uniform(0, 0.04))
 
 
-def place_loads(seed: Seed, wishes: Mapping[str, str], marks: Landmarks) -> dict[str, Load]:
-    """By seat. One that would touch its neighbour is left out."""
+def place_loads(
+    seed: Seed, wishes: Mapping[str, str], marks: Landmarks, car: Obstacles
+) -> dict[str, Load]:
+    """By seat. One that would touch the trim or its neighbour is left out."""
     loads: dict[str, Load] = {}
     for name, wish in wishes.items():
         seat = marks.seats.get(name)
         load = _load(seed.stream("load", name), wish, seat) if seat else None
-        if load and not any(_overlap(load, other) for other in loads.values()):
+        if load and _fits(load, car) and not any(_overlap(load, other) for other in loads.values()):
             loads[name] = load
     return loads
 
@@ -83,6 +84,12 @@ def _load(rng: np.random.Generator, wish: str, seat: Seat) -> Load | None:
         return None
     spec = sample_child_seat(rng, seat)
     return Load(Category.CHILD_SEAT, spec.kind, build_child_seat(spec, wish == "child_seat"), spec)
+
+
+def _fits(load: Load, car: Obstacles) -> bool:
+    points = triangles(load.parts).vertices
+    middle = np.tile(points.mean(axis=0), (len(points), 1))
+    return not car.is_struck((middle, points - middle))
 
 
 def _overlap(one: Load, other: Load) -> bool:
@@ -123,12 +130,13 @@ class Boarding:
         if age and "model" in figure.attributes:  # A user's model is the age that it is.
             return None
         seat, clearance = spec.seat if spec else self.marks.seats[name], Clearance(figure)
-        belt, sway = self._belt(figure, seat, spec), _SWAY_IN_CHILD_SEAT if spec else 1.0
+        belt = self._belt(figure, seat, spec)
         for attempt in range(_HABITS):
             habit = Habit.sample(
                 self.seed.stream("habit", name, attempt), (attempt / (_HABITS - 1)) ** 2
             )
-            occupant = Occupant(figure, clearance, sit(figure, seat, habit), self.marks, belt, sway)
+            seating = sit(figure, seat, habit)
+            occupant = Occupant(figure, clearance, seating, self.marks, belt, spec is not None)
             if rest := at_rest(
                 self.seed.child("boarding", name, attempt), occupant, car, _ATTEMPTS
             ):

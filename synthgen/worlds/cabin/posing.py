@@ -32,6 +32,7 @@ from synthgen.worlds.cabin.seating import Seating
 from synthgen.worlds.car.fit import Landmarks, Seat
 
 _ATTEMPTS_PER_PLACE = 6  # after which a hand that keeps failing gives its place up
+_SWAY_IN_CHILD_SEAT = 0.35  # the share of the back's turns that its wings allow
 _FAR = 20.0
 _SLIDE = (0.0, 0.11)  # of the hips, to put the feet up
 # Of the back for each failure: flexion, then lean and turn towards the middle of the car.
@@ -47,7 +48,7 @@ class Occupant:
     seating: Seating
     marks: Landmarks
     belt: Belt | None
-    sway: float = 1.0  # the share of the back's turns that the seat allows
+    is_in_child_seat: bool = False
     companion: Array | None = None  # the eyes of whoever they would talk to
 
     @cached_property
@@ -150,8 +151,8 @@ class Occupant:
     ) -> tuple[Pose, Array | None]:
         """The pose, and the fixed point that it looks at if there is one."""
         activity, seat = intent.activity, self.seat
-        trunk = sample_turns(rng, activity.back, seat) + stretch * towards_middle(seat)
-        trunk *= self.sway
+        freedom = _SWAY_IN_CHILD_SEAT if self.is_in_child_seat else 1.0
+        trunk = freedom * (sample_turns(rng, activity.back, seat) + stretch * towards_middle(seat))
         head = sample_turns(rng, activity.head, seat)
         if not activity.feet_up:
             slide = 0.0

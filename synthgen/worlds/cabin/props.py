@@ -9,7 +9,6 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from synthgen.geometry.curves import oval, raised, rounded_rectangle, spline, xyz
 from synthgen.geometry.mesh import Mesh, join
@@ -78,7 +77,7 @@ class Grip:
         return Grip(prop, hand_from_prop, fingers)
 
 
-def upright(axis: ArrayLike, facing: ArrayLike) -> Array:
+def upright(axis: Array, facing: Array) -> Array:
     """A prop's orientations with its top along `axis`, and its y as near to `facing` as can be."""
     return basis(axis, np.cross(facing, axis))
 

@@ -122,9 +122,9 @@ def _drift(rng: np.random.Generator, time: float) -> Array:
 
 def _glance(eye: Array, start: Array, end: Array, *, share: float) -> Array:
     """Part of the way between two targets, by angle."""
-    ways = np.array([start, end]) - eye
-    nearness = lerp(*(1 / norm(ways)), share)
-    return eye + unit(lerp(*unit(ways), share)) / nearness
+    first, last = start - eye, end - eye
+    nearness = lerp(1 / norm(first), 1 / norm(last), share)
+    return eye + unit(lerp(unit(first), unit(last), share)) / nearness
 
 
 def _alive(seed: Seed, pose: Pose, time: float, jaw_hz: float, share: float) -> dict[str, float]:

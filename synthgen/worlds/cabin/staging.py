@@ -34,7 +34,7 @@ def stage(options: CabinOptions, seed: Seed, supplies: Supplies) -> Cabin:
     cars = cars_to_try(seed, options, occupancy.passenger_setting(seed, options, wishes))
     fitted = fit_driver(seed, options, supplies.person("driver"), cars)
     driver, rest, marks = fitted.driver, fitted.rest, fitted.driver.marks
-    loads = occupancy.place_loads(seed, wishes, marks)
+    loads = occupancy.place_loads(seed, wishes, marks, fitted.obstacles)
     car = occupancy.among_loads(fitted.obstacles, loads)
 
     body, solids = (
