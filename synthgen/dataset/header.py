@@ -1,6 +1,5 @@
 """dataset.json: what decides a dataset's content, and the names that its numbers stand for."""
 
-import hashlib
 import json
 from collections.abc import Iterator, Mapping
 from importlib.metadata import version
@@ -14,7 +13,14 @@ from synthgen.assets.baked import digest
 from synthgen.assets.cache import sha256
 from synthgen.config.own_world import OwnWorld
 from synthgen.config.schema import Config
-from synthgen.dataset.layout import FORMAT_VERSION, HEADER_FILE, WORK_FOLDER, StoredDataset, to_json
+from synthgen.dataset.layout import (
+    FORMAT_VERSION,
+    HEADER_FILE,
+    WORK_FOLDER,
+    StoredDataset,
+    fingerprint,
+    to_json,
+)
 from synthgen.errors import SynthgenError
 from synthgen.light.backdrops import list_pictures
 from synthgen.people.anatomy import KEYPOINTS, BodyPart
@@ -46,7 +52,7 @@ def make_header(config: Config, digests: Mapping[str, str | None]) -> dict[str, 
     }
     return {
         "synthgen_format": FORMAT_VERSION,
-        "fingerprint": hashlib.sha256(to_json(recipe).encode()).hexdigest(),
+        "fingerprint": fingerprint(recipe),
         "recipe": recipe,
         "categories": [
             {"id": int(c), "name": c.name.lower(), "is_thing": c.is_thing} for c in Category

@@ -1,5 +1,6 @@
 """Where things lie in a dataset. No folder holds more than a thousand entries."""
 
+import hashlib
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -39,6 +40,10 @@ def to_json(value: Any, indent: int | None = None) -> str:
         allow_nan=False,
         default=methodcaller("tolist"),
     )
+
+
+def fingerprint(recipe: dict[str, Any]) -> str:
+    return hashlib.sha256(to_json(recipe).encode()).hexdigest()
 
 
 @dataclass(frozen=True)

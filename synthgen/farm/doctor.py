@@ -109,7 +109,7 @@ def _ray() -> Iterator[str]:
     try:
         yield version("ray")
     except PackageNotFoundError:
-        yield "not installed, and needed only for --ray: pip install 'synthgen[ray]'"
+        yield "not installed, and needed only for --ray: pip install 'ray>=2.61'"
 
 
 def _rendering(options: NodeOptions) -> Iterator[str]:

@@ -22,6 +22,7 @@ from synthgen.farm.node import Node, Order
 from synthgen.farm.options import PATIENCE, NodeOptions, Shard
 from synthgen.farm.process import TaskFailed, Worker
 from synthgen.farm.progress import Progress
+from synthgen.review.sheet import write_contact_sheet
 
 log = logging.getLogger(__name__)
 
@@ -73,6 +74,7 @@ def export_if_whole(dataset: StoredDataset, shots: int, formats: Sequence[str]) 
     for name in formats:
         EXPORTERS[name](dataset, dataset.root / name)
         log.info("Exported %s", dataset.root / name)
+    log.info("Contact sheet: %s", write_contact_sheet(dataset.root))
 
 
 def _render_missing(
@@ -113,7 +115,7 @@ def _ray_cluster(address: str) -> Fleet:
     except ModuleNotFoundError as error:
         if error.name != "ray":
             raise
-        raise SynthgenError("--ray needs Ray: pip install 'synthgen[ray]'") from None
+        raise SynthgenError("--ray needs Ray: pip install 'ray>=2.61'") from None
     check_address(address)
     return lambda order: cluster(address, order)
 
