@@ -44,7 +44,7 @@ def lived(number, people, **settings):
     site, vehicles = sample_fleet(seed, options, plan_street(options, seed), [], 0.0)
     parties = form_parties(rng, rng.uniform(4, 85, people), rng.uniform(1, 1.6, people))
     return site, live(
-        seed, options, Cast(site, parties, vehicles, [], vehicles[0][0], None), 0, True
+        seed, options, Cast(site, parties, vehicles, [], vehicles[0][0], None), 0, 30
     )
 
 

@@ -135,8 +135,8 @@ class Crowd:
         for number, (behind, aside) in enumerate(_FORMATION[:count]):
             if trip.single_file:
                 behind, aside = 1.1 * number, 0.0
-            stations = max(trip.start, 1.1 * count * (count > 2 or trip.single_file)) - behind
-            stations = stations + ROUTE_STEP * np.arange(ROUTE_POINTS)
+            first = max(trip.start, 1.1 * count * (count > 2 or trip.single_file)) - behind
+            stations = first + ROUTE_STEP * np.arange(ROUTE_POINTS)
             path = np.column_stack([np.interp(stations, lengths, axis) for axis in trip.path.T])
             path += hand * aside * unit(np.gradient(path, axis=0)) @ [[0, 1], [-1, 0]]
             walkers.append(

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import cycle
+from statistics import fmean
 
 import numpy as np
 from scipy.interpolate import PchipInterpolator
 
-from synthgen.config.street import LONGEST_VIDEO, StreetOptions
+from synthgen.config.street import StreetOptions
 from synthgen.config.values import draw, pick
 from synthgen.errors import SynthgenError
 from synthgen.geometry.vectors import Array
@@ -71,7 +72,7 @@ def sample_fleet(
     rng = seed.stream("parked")
     site = sample_site(rng, plan, cars, bicycles, draw(rng, options.parked), standing)
     rng = seed.stream("traffic")
-    most = _FULLEST / np.mean([model.length + 4 for model in models])
+    most = _FULLEST / fmean(model.length + 4 for model in models)
     count = round(min(draw(rng, options.traffic) / 100, most) * (_LAST_START - START))
     moving = [(models[n], lane) for lane in lanes for n in rng.integers(_MODELS, size=count)]
     return site, [*driven, *moving]
@@ -99,14 +100,14 @@ def _share_out(
     return standing, list(zip(fit_to_drive[: _OWN_IN_A_LANE * len(lanes)], turns))
 
 
-def live(seed: Seed, options: StreetOptions, cast: Cast, focus: float, is_video: bool) -> Life:
-    """A video is always lived to its longest, so that its length changes nothing in it."""
+def live(seed: Seed, options: StreetOptions, cast: Cast, focus: float, seconds: float) -> Life:
+    """Nobody looks further ahead for a longer life, so its length changes nothing in it."""
     crowd = _crowd(seed, options, cast, focus)
     walkers = tuple(crowd.walkers[number] for number in range(len(crowd.walkers)))
     movers = _movers(seed.stream("movers"), options, cast, focus, crowd.scope.spread)
     walking = Walking(cast.site, walkers)
     traffic = Traffic(cast.site, movers, walking.on_road())
-    times = np.arange(-LEAD_IN, LONGEST_VIDEO * is_video + _LEAD_OUT, _STEP)
+    times = np.arange(-LEAD_IN, seconds + _LEAD_OUT, _STEP)
     points, along = [], []
     for _ in times:
         points.append(walking.points)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, cast
 
-from synthgen.config.street import StreetOptions
+from synthgen.config.street import LONGEST_VIDEO, StreetOptions
 from synthgen.config.values import count, pick
 from synthgen.motion.cycling import saddle_distance
 from synthgen.motion.script import Hands
@@ -153,9 +153,12 @@ def _lives(
 ) -> list[Life]:
     """The one of a video, or one for each still."""
     is_video = bool(supplies.frame_rate)
+    # A performer's room depends on where the others will ever go.
+    has_performers = any(party.performs for party in troupe.parties)
+    seconds = is_video * (LONGEST_VIDEO if has_performers else supplies.key_times[-1])
     seeds = [seed.child("frame", n) for n in range(1 if is_video else supplies.frames)]
     shifts = [0.0, *(own.stream("focus").uniform(0, _STILLS_APART) for own in seeds[1:])]
-    return [live(own, options, troupe, focus + by, is_video) for own, by in zip(seeds, shifts)]
+    return [live(own, options, troupe, focus + by, seconds) for own, by in zip(seeds, shifts)]
 
 
 def _on_foot(

@@ -42,12 +42,16 @@ class Mounted:
     rig: Rig | None = None
 
 
+def _fixed_to(world_from_a: Track[Transform], a_from_b: Transform) -> Track[Transform]:
+    return world_from_a.map(lambda pose: pose @ a_from_b)
+
+
 def on_board(supplies: Supplies, car: VehicleSpec, world_from_car: Track[Transform]) -> Mounted:
     """The rig's origin is under the rear axle."""
     car_from_rig = Transform.at(car.body.axles[1] * Y) @ _OBJECT_FROM_RIG
-    world_from_rig = world_from_car.map(lambda pose: pose @ car_from_rig)
+    world_from_rig = _fixed_to(world_from_car, car_from_rig)
     rig_from_camera = _RIG_FROM_MOUNT @ supplies.deviation()
-    cameras = supplies.cameras(ON_BOARD, world_from_rig.map(lambda pose: pose @ rig_from_camera))
+    cameras = supplies.cameras(ON_BOARD, _fixed_to(world_from_rig, rig_from_camera))
     return Mounted(cameras, Rig(world_from_rig, _CAR_LIDAR))
 
 
@@ -56,9 +60,9 @@ def worn(supplies: Supplies, bones: list[str], wearer: OnFoot) -> Mounted:
     cameras: list[Camera] = []
     for bone in bones:
         bone_from_camera = _worn_mount(supplies, figure, bone) @ supplies.deviation()
-        track = wearer.world_from_bone(bone).map(lambda pose, at=bone_from_camera: pose @ at)
+        track = _fixed_to(wearer.world_from_bone(bone), bone_from_camera)
         cameras += supplies.cameras(WORN[bone], track)
-    world_from_rig = wearer.instance.world_from_object.map(lambda pose: pose @ _OBJECT_FROM_RIG)
+    world_from_rig = _fixed_to(wearer.instance.world_from_object, _OBJECT_FROM_RIG)
     above_head = (figure.mesh.vertices[:, 2].max() + 0.25) * Z
     return Mounted(tuple(cameras), Rig(world_from_rig, above_head))
 

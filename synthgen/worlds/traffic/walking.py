@@ -45,10 +45,8 @@ class Walking:
 
     def on_road(self) -> OnRoad:
         shown = self._is_crossing | (self._priority > 0) & (self._to_wait() < 1.5)
-        return OnRoad(
-            *(each[shown] for each in (self._along, self._across, self._crosses_to)),
-            is_waiting=~self._is_crossing[shown],
-        )
+        columns = self._along, self._across, self._crosses_to, ~self._is_crossing
+        return OnRoad(*(column[shown] for column in columns))
 
     def advance(self, traffic: Traffic, step: float) -> None:
         if not len(self.points):

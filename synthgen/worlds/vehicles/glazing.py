@@ -69,6 +69,10 @@ def _rear_window(
     ]
 
 
+def _rail_height(house: Greenhouse, y: float) -> float:
+    return float(np.interp(y, house.cant_rail[::-1, 1], house.cant_rail[::-1, 2]))
+
+
 def _side_windows(spec: VehicleSpec, house: Greenhouse, view: Elevation) -> Parts:
     body, top = spec.body, _glass_top(spec)
     front = house.front_pillar[1:-1, 1:] - [0.035, 0]
@@ -76,8 +80,8 @@ def _side_windows(spec: VehicleSpec, house: Greenhouse, view: Elevation) -> Part
     lean = 0.0 if body.glass_end > body.back + 1 else 0.8 * (body.roof_end - body.back)
     rail = house.cant_rail[:, 1:]
     rail = rail[(rail[:, 0] < front[-1, 0] - 0.1) & (rail[:, 0] > body.glass_end + lean + 0.1)]
-    rear_top = body.glass_end + lean, np.interp(body.glass_end + lean, *house.cant_rail[::-1, 1:].T)
-    rear_foot = body.glass_end, deck_height(body, body.glass_end) + 0.045 * body.roundness
+    rear_top = body.glass_end + lean, _rail_height(house, body.glass_end + lean)
+    rear_foot = body.glass_end, float(deck_height(body, body.glass_end)) + 0.045 * body.roundness
     corners = np.vstack([front[front[:, 1] < top][[0, -3, -1]], rail[::3], rear_top, rear_foot])
     corners[2:-1, 1] = np.minimum(corners[2:-1, 1], top)
     if spec.kind in ("van", "bus"):
@@ -88,8 +92,8 @@ def _side_windows(spec: VehicleSpec, house: Greenhouse, view: Elevation) -> Part
         Part(outlined(view, outline, 0.022, 3), CHROME if spec.styling.has_chrome else TRIM),
     ]
     for y in (edge for edge in body.door_edges if edge > body.glass_end + 0.6 * lean + 0.1):
-        head = min(np.interp(y - 0.07, *house.cant_rail[::-1, 1:].T), top)
-        pillar = [(y, deck_height(body, y) + 0.03), (y - 0.07 * body.roundness**2, head)]
+        head = min(_rail_height(house, y - 0.07), top)
+        pillar = [(y, float(deck_height(body, y)) + 0.03), (y - 0.07 * body.roundness**2, head)]
         parts.append(Part(view.line(pillar, 0.09, 2), TRIM))
     return parts
 

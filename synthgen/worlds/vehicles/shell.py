@@ -21,7 +21,9 @@ _FLANK = np.array([
     (1.00, 0.046, 0.135, 0.075),
 ])  # fmt: skip
 # From an edge to the middle of a lid: the share of the way, and of the crown's height.
-_LID = np.array([(0.03, 0.27), (0.09, 0.48), (0.22, 0.7), (0.5, 0.9), (0.99999, 1.0)])
+_LID = np.array(
+    [(0.03, 0.27), (0.09, 0.48), (0.22, 0.7), (0.45, 0.89), (0.72, 0.975), (0.99999, 1.0)]
+)
 _GLASS_LEVELS = np.array([0, 0.12, 0.3, 0.5, 0.7, 0.86, 0.95, 1])
 
 
@@ -61,7 +63,7 @@ def lower_body(body: Body) -> Mesh:
     front = body.front - _closed(nose * soft, inward * 0.8)
     rear = body.rear + _closed(tail * soft, inward * 0.8)
     scale = half / body.half_width * soft
-    x, y = _outlines(half, front, rear, np.outer([0.2, 0.3, 0.11, 0.26], scale), 44)
+    x, y = _outlines(half, front, rear, np.outer([0.2, 0.3, 0.11, 0.26], scale), 40)
     x *= 1 - 0.05 * soft * (2 * (y - body.rear) / (body.front - body.rear) - 1) ** 2
     level = np.append(share, np.ones(len(_LID)))[:, None]
     crown = np.append(np.zeros(len(share)), _LID[:, 1])[:, None] * 0.07 * soft

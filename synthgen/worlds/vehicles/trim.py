@@ -152,9 +152,9 @@ def _shut_line(spec: VehicleSpec, y: float, foot: float) -> Array:
 
 
 def _handle(spec: VehicleSpec, view: Elevation, y: float, finishes: Finishes) -> Parts:
-    z = deck_height(spec.body, y) - 0.13
+    z = float(deck_height(spec.body, y)) - 0.13
     bar = rounded_box([0.035, 0.19, 0.03], 0.012, 1).moved(view.points([y, z], 5))
-    recess = Part(view.patch(oblong(y, float(z) - 0.012, 0.12, 0.05, 0.02)), TRIM)
+    recess = Part(view.patch(oblong(y, z - 0.012, 0.12, 0.05, 0.02)), TRIM)
     if spec.styling.has_chrome or spec.styling.has_cladding:
         return [recess, Part(bar, CHROME if spec.styling.has_chrome else TRIM)]
     return [recess, Part(painted(bar, spec), finishes.paint)]
