@@ -45,7 +45,7 @@ def panoptic_scores(exported, file):
     pairs = zip(truth["annotations"], json.loads(file.read_bytes())["annotations"], strict=True)
     classes = {category["id"]: category for category in truth["categories"]}
     folders = exported / "panoptic/train", file.with_suffix("")
-    totals = scorer.pq_compute_single_core(0, pairs, *folders, classes)
+    totals = scorer.pq_compute_single_core(0, list(pairs), *folders, classes)
     kinds = {"PQ": None, "PQ_things": True, "PQ_stuff": False}
     return {name: totals.pq_average(classes, kind)[0]["pq"] for name, kind in kinds.items()}
 

@@ -58,7 +58,7 @@ def test_gates_set_the_exit_status_and_name_what_failed(files):
     [
         ("60", "write 0.6"),
         ("MR=0.5", "--fail-over"),
-        ("AP5=0.5", "Did you mean"),
+        ("mAP=0.5", "not a metric"),
         ("AP=nan", "is not like"),
         ("AP[scale=smal]=0.5", "Did you mean 'small'"),
     ],

@@ -29,10 +29,11 @@ def test_tracks_on_riders_are_passed_over_and_hidden_people_still_count(tmp_path
 
 def test_a_switch_a_miss_and_a_false_track(tmp_path, true_rows):
     rows = true_rows[true_rows[:, 7] == 1]
+    assert [np.sum(rows[:, 1] == who) for who in (Id.WALKER, Id.AT_THE_EDGE)] == [4, 2]
     rows[(rows[:, 1] == Id.WALKER) & (rows[:, 0] > 2), 1] = 50
     rows = rows[(rows[:, 1] != Id.AT_THE_EDGE) | (rows[:, 0] != 2)]
     ours = score_tracks(tmp_path, [*rows, [1, 60, 1, 1, 9, 9, 1, 1, 1]])
-    detection, association = 13 / 15, (4 * 2 / 4 + 3 * 3 / 4 + 6) / 13
+    detection, association = 13 / 15, (4 * 2 / 4 + 1 * 1 / 2 + 8) / 13
     wanted = {"DetA": detection, "AssA": association, "HOTA": (detection * association) ** 0.5}
     wanted |= {"MOTA": 1 - 3 / 14, "IDF1": 2 * 11 / (14 + 14), "IDSW": 1}
     assert {name: ours[name] for name in wanted} == pytest.approx(wanted)

@@ -55,7 +55,7 @@ def _choice(name: str, values: str, text: str, default: str | None = None) -> An
 )
 @_repeated("--category", "NAME", "detection: score this class. By default, those predicted.")
 @_choice("--boxes", "visible amodal", "True boxes.  [default: visible, and amodal for tracking]")
-@_choice("--box-format", "xywh xyxy cxcywh", "Of predicted boxes.  [default: xywh, checked]")
+@_choice("--box-format", "xywh xyxy cxcywh", "Of predicted boxes.  [default: the format's]")
 @_choice("--align", "none scale inverse", "depth, odometry: fit relative predictions.", "none")
 @click.option("--depth-scale", type=_POSITIVE, help="depth: metres for each stored unit.")
 @click.option("--max-depth", type=_POSITIVE, default=80, help="depth: in metres.  [default: 80]")

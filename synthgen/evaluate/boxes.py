@@ -12,7 +12,7 @@ from synthgen.evaluate.ranking import Pairs
 from synthgen.evaluate.truth import Truth, spans
 from synthgen.geometry.vectors import Array
 
-_FORMATS = {"xyxy": "two corners", "cxcywh": "a centre and a size"}
+_FORMATS = {"xywh": "a corner and a size", "xyxy": "two corners", "cxcywh": "a centre and a size"}
 _NETWORK_SIZES = (320, 416, 512, 640, 800, 1024, 1280, 1333)
 _SAMPLED_VIEWS, _SAMPLED_IN_EACH = 100, 20
 
@@ -71,13 +71,16 @@ def check_boxes(path: Path, found: Detections, truth: Truth, true_boxes: Array) 
     if counts[cause] >= max(2 * given + 3, possible / 4):
         raise SynthgenError(
             f"The boxes in {path} seem to be {cause} Read that way, {counts[cause]} of a sample "
-            f"match the truth, against {given}. To score them as they are, pass --box-format xywh."
+            f"match the truth, against {given}. To score them as they are, pass --box-format "
+            f"{found.usual_format}."
         )
 
 
 def _other_readings(sample: Detections, truth: Truth) -> Iterator[tuple[str, Array]]:
+    written = sample.box.copy()
+    written[:, :2] += written[:, 2:] / 2 * sample.is_yolo
     for name, meaning in _FORMATS.items():
-        yield f"{meaning}: pass --box-format {name}.", as_xywh(sample.box, name)
+        yield f"{meaning}: pass --box-format {name}.", as_xywh(written, name)
     size = np.column_stack([truth.width, truth.height] * 2)[sample.view]
     fix = "scale them back to the picture's own size."
     for factor in (0.25, 0.5, 2, 4):

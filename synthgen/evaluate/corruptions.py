@@ -72,8 +72,9 @@ def _haze(view: View, visibility: float, rng: Rng) -> Array:
 
 def _defocus(view: View, aperture_mm: float, rng: Rng) -> Array:
     depth = np.where(view.depth > 0, view.depth, np.float32(np.inf))
+    light = cv2.LUT(view.image, decode_srgb(np.arange(256)))
     sensor = Sensor(aperture_mm=aperture_mm, focus=_FOCUS)
-    return encode_srgb(defocused(decode_srgb(view.image), depth, view.camera.lens, sensor))
+    return encode_srgb(defocused(light, depth, view.camera.lens, sensor))
 
 
 def _veil(view: View) -> Array:

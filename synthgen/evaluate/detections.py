@@ -25,9 +25,13 @@ class Detections:
     view: Array  # (D,)
     label: Array  # (D,) the model's own number for the class
     score: Array  # (D,)
-    box: Array  # (D, 4) left, top, width and height; NaN if there is none
+    box: Array  # (D, 4) as written, until a task makes them xywh; NaN if there is none
     joints: Array  # (D, 17, 3), or (D, 0, 3)
     is_yolo: bool = False  # Coordinates are then shares of the picture, until `placed`.
+
+    @property
+    def usual_format(self) -> str:
+        return "cxcywh" if self.is_yolo else "xywh"
 
     def __getitem__(self, rows: Array | slice) -> "Detections":
         columns = (self.view, self.label, self.score, self.box, self.joints)
@@ -152,9 +156,10 @@ def _read_yolo(
     if not has_scores:
         notes.append(_no_scores(path) + " Ultralytics writes them with save_conf=True.")
     table = np.concatenate([np.empty((0, 7 + 3 * JOINTS * has_joints)), *tables])
-    box = np.hstack([table[:, 3:5] - table[:, 5:7] / 2, table[:, 5:7]])
     joints = table[:, 7:].reshape(len(table), JOINTS * has_joints, 3)
-    found = Detections(table[:, 0].astype(int), table[:, 2], table[:, 1], box, joints, True)
+    found = Detections(
+        table[:, 0].astype(int), table[:, 2], table[:, 1], table[:, 3:7], joints, True
+    )
     return found, np.array(list(files), int)
 
 

@@ -116,7 +116,7 @@ def require_shape(file: Path, values: Array, shape: tuple[int, int]) -> Array:
 
 def _read_array(file: Path) -> Array:
     try:
-        values = np.squeeze(np.lib.format.open_memmap(file, "r"))
+        values = np.asarray(np.lib.format.open_memmap(file, "r")).squeeze()
     except (ValueError, EOFError):
         raise SynthgenError(f"{file} is not an array of numbers as numpy.save writes.") from None
     if values.dtype.kind not in "biuf":

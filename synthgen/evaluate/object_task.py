@@ -34,9 +34,8 @@ class ObjectTask(Task):
         self.detections, self.predicted = read_detections(
             self.path, catalogue, self.field, self.notes
         )
-        if not self.detections.is_yolo:
-            boxes = as_xywh(self.detections.box, self.options.box_format)
-            self.detections = replace(self.detections, box=boxes)
+        box_format = self.options.box_format or self.detections.usual_format
+        self.detections = replace(self.detections, box=as_xywh(self.detections.box, box_format))
         header, is_yolo = catalogue.dataset.header, self.detections.is_yolo
         self.classes = detector_classes(self.options.classes, header, is_yolo)
         require_known(np.unique(self.detections.label), self.classes, self.path, _CLASS_ADVICE)

@@ -1,4 +1,4 @@
-"""Pictures of mistakes: the truth in green and the prediction in magenta."""
+"""Pictures of mistakes: the truth in cyan and the prediction in magenta."""
 
 from collections.abc import Iterable
 
@@ -10,7 +10,7 @@ from synthgen.geometry.vectors import Array
 from synthgen.people.anatomy import COCO_KEYPOINTS
 
 _SIZE = np.array([360, 270])
-_TRUE, _PREDICTED = (40, 230, 90), (255, 60, 220)
+_TRUE, _PREDICTED = (0, 240, 255), (255, 60, 220)
 _ROOM = 1.8  # the crop's size over the box's
 _NARROWEST_PX = 120
 
@@ -52,7 +52,7 @@ def close_up(view: View, box: Array, true: Iterable[Array], predicted: Iterable[
     for lines, colour in ((predicted, _PREDICTED), (true, _TRUE)):
         for ends in (ends for ends in lines if np.isfinite(ends).all()):
             start, end = np.clip((ends - corner) * zoom, -1e4, 1e4).round().astype(int).tolist()
-            cv2.line(picture, start, end, colour, 1, cv2.LINE_AA)
+            cv2.line(picture, start, end, colour, 2, cv2.LINE_AA)
     return picture
 
 

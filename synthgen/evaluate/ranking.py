@@ -6,6 +6,7 @@ held against that object's slices alone. One that lies on nothing is a stray.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -111,17 +112,25 @@ class Ranking:
     ) -> None:
         self._truth, self._resampling, self.counted = truth, resampling, rules.counted
         touching, owner, is_hit = _matched(found.view, pairs, rules)
-        rank = np.argsort(np.argsort(-found.score, kind="stable"))
+        rank = np.empty(len(found.view), int)
+        rank[np.argsort(-found.score, kind="stable")] = np.arange(len(rank))
         order = np.argsort(rank[touching])
         # The C detections that touch an object, from the surest; then (T, C) of each.
         self.touching, self.owner, self.is_hit = touching[order], owner[:, order], is_hit[:, order]
         self._view = found.view[self.touching]
-        self.clear = np.setdiff1d(np.arange(len(rank)), touching, assume_unique=True)
-        self._clear_view = found.view[self.clear]
+        self.clear = np.delete(np.arange(len(rank)), touching)
         # Step k of a curve is the kth of them, with the clear detections just before it. Step 0
-        # is before any detection, and nothing after the last can change a score.
-        self._clear_step = np.searchsorted(rank[self.touching], rank[self.clear]) + 1
-        self._bin = np.searchsorted(self._edges(), np.arange(len(touching) + 2))
+        # is before any detection, and nothing after the last hit can change a score.
+        early = self.clear[
+            rank[self.clear] < rank[self.touching[self.is_hit.any(0)]].max(initial=0)
+        ]
+        self._clear_view = found.view[early]
+        self._clear_step = np.searchsorted(rank[self.touching], rank[early]) + 1
+        self._bin = np.searchsorted(self._edges(), np.arange(len(touching) + 1))
+        self._bins = self._bin[-1] + 1
+        self._cell = resampling.group[self._view] * self._bins + self._bin[1:]
+        self._clear_cell = resampling.group[self._clear_view] * self._bins
+        self._clear_cell += self._bin[self._clear_step]
 
     def score(self, part: Slice, metric: Callable[[Counts], Array]) -> Array:
         """(R, ...). Resamples use coarse steps, so they are moved to surround the exact score."""
@@ -143,7 +152,7 @@ class Ranking:
         on_wanted = np.append(wanted, False)[self.owner]
         kinds = [on_wanted & self.is_hit, on_wanted & ~self.is_hit]
         kinds.append((self.owner < 0) & part.views[self._view])
-        clear = part.views[self._clear_view]
+        clear = slice(None) if part.views.all() else np.flatnonzero(part.views[self._clear_view])
         objects = sampling.count(views[wanted])
         share = np.nan_to_num(
             ratio(objects, sampling.count(views[self.counted & part.views[views]]))
@@ -151,20 +160,17 @@ class Ranking:
         totals = (objects, share, sampling.count(part.views))
 
         steps = np.zeros((3, 1, len(self.owner), len(self._bin)), np.int32)
-        steps[:, 0, :, 1:-1] = kinds
+        steps[:, 0, :, 1:] = kinds
         steps[2] += np.bincount(self._clear_step[clear], minlength=len(self._bin))
         # Only a step that holds a hit can change a score.
         kept = np.append(0, np.flatnonzero(kinds[0].any(axis=0)) + 1)
         hits, alarms, strays = steps.cumsum(axis=-1, dtype=np.int32)[..., kept]
         counts = [Counts(hits, alarms, strays, *(total[:1] for total in totals))]
         if with_resamples:
-            bins = self._bin[-1] + 1
-            size = sampling.groups * bins
-            cell = sampling.group[self._view] * bins + self._bin[1:-1]
-            grouped = np.array([[np.bincount(cell[r], minlength=size) for r in k] for k in kinds])
-            cell = sampling.group[self._clear_view[clear]] * bins
-            grouped[2] += np.bincount(cell + self._bin[self._clear_step[clear]], minlength=size)
-            running = grouped.reshape(3, -1, sampling.groups, bins).cumsum(axis=-1, dtype=float)
+            count = partial(np.bincount, minlength=sampling.groups * self._bins)
+            grouped = np.array([[count(self._cell[row]) for row in kind] for kind in kinds], float)
+            grouped[2] += count(self._clear_cell[clear])
+            running = grouped.reshape(3, -1, sampling.groups, self._bins).cumsum(axis=-1)
             hits, alarms, strays = (sampling.weights @ running).swapaxes(1, 2)
             counts.append(Counts(hits, alarms, strays, *totals))
         return counts
@@ -176,7 +182,7 @@ class Ranking:
         hit_steps = np.flatnonzero(self.is_hit.any(axis=0)) + 1
         edges = [np.array([0, count]), hit_steps[:: len(hit_steps) // _EDGES_BY_HITS + 1]]
         edges.append(hit_steps[-1:])
-        clear = np.bincount(self._clear_step, minlength=count + 2)[1:-1]
+        clear = np.bincount(self._clear_step, minlength=count + 1)[1:]
         for row in (0, -1):
             is_alarm = ~self.is_hit[row] & np.append(self.counted, True)[self.owner[row]]
             alarms = np.cumsum(is_alarm + clear)

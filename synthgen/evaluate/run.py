@@ -1,6 +1,8 @@
 """Scoring one or more sets of predictions on the same views, slices and resamples."""
 
-from collections.abc import Mapping, Sequence
+import gc
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from pathlib import Path
 
@@ -69,9 +71,10 @@ def evaluate(
     kind = task_named(task)
     _check_options(task, options)
     catalogue = Catalogue(Dataset(dataset), options)
-    tasks = [kind(path, catalogue) for path in predictions.values()]
-    chosen = catalogue.chosen(np.unique(np.concatenate([each.predicted for each in tasks])))
-    truth = Truth(catalogue, chosen, kind.needs(tasks))
+    with _without_collecting():
+        tasks = [kind(path, catalogue) for path in predictions.values()]
+        chosen = catalogue.chosen(np.unique(np.concatenate([each.predicted for each in tasks])))
+        truth = Truth(catalogue, chosen, kind.needs(tasks))
     parts, resampling = [whole(truth), *slices(truth, gated)], Resampling(truth.shot)
 
     place, results, notes = list(predictions).index(main), [], []
@@ -95,6 +98,16 @@ def evaluate(
     splits = np.unique(catalogue.splits[truth.chosen]).tolist()
     about = (task, str(dataset), splits, metrics or kind.metrics)
     return Run(Evaluation(*about, results, notes, results[place]), truth, shown, parts)
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Parsed JSON has no cycles, and searching it for them takes longer than parsing it."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def _check_options(task: str, options: EvaluateOptions) -> None:
