@@ -75,6 +75,23 @@ def test_rays_agree_with_cycles_passes_in_the_cabin(shot, tmp_path):
     assert_rays_agree(build_scene(config, plan_shot(config, shot)), 1, tmp_path)
 
 
+@pytest.mark.parametrize(
+    ("world", "settings"),
+    [("orchard", ["world.scenario=at_centre"]), ("street", ["world.people=6", "world.cyclists=1"])],
+)
+def test_rays_agree_with_cycles_passes_out_of_doors(world, settings, tmp_path):
+    config = load_config(world, ["camera.resolution=[360, 240]", "camera.sensor=ideal", *settings])
+    scene = build_scene(config, plan_shot(config, 0))
+    depth, index = depth_and_index(scene, scene.times[1], tmp_path)
+    maps = Tracer(scene).trace(scene.at(scene.times[1]), scene.cameras[0]).maps
+    same_id = np.array(segment_ids(scene))[index - 1] == maps.ids
+    # Cycles' ray is up to a hundredth of a pixel off, which tells on far and slanting ground.
+    same_depth = np.isclose(np.where(depth > 1e4, np.inf, depth), maps.depth, rtol=0.002)
+    print(f"ids agree on {same_id.mean():.3%} of pixels, and depth on {same_depth.mean():.3%}")
+    assert (same_id & same_depth).mean() >= 0.98
+    assert same_id[maps.body_parts > 0].mean() >= 0.97
+
+
 def test_rays_agree_with_cycles_through_cut_outs(tmp_path):
     alpha = 0.5 + noise(np.random.default_rng(0), (48, 32), 2)
     lace = Plastic(texture=Texture.paint(np.ones((48, 32)), (0.7, 0.4), alpha))

@@ -13,13 +13,16 @@ from typing import Self
 
 import psutil
 
+from synthgen.config.camera import CameraOptions
+from synthgen.config.matrix import combinations
 from synthgen.config.schema import Config
 from synthgen.errors import SynthgenError
 from synthgen.farm.gpus import Gpu
+from synthgen.sensors.calibration import calibrated_eyes
 
 # A worker's peak, rounded up. Worlds other than the cabin are taken to be outdoors.
 _CABIN_BYTES, _OUTDOOR_BYTES, _BYTES_PER_PIXEL = 1.3e9, 3.8e9, 600
-_USUAL_PIXELS = 640 * 480
+_USUAL_PIXELS, _STREET_PIXELS = 720 * 480, 2208 * 1242
 # Estimates: a GPU's context and Cycles' path states, and the workers for a GPU of unknown size.
 _GPU_OVERHEAD_BYTES, _WORKERS_PER_UNKNOWN_GPU = 2e9, 2
 
@@ -80,10 +83,18 @@ def _room_on(gpu: Gpu, worker_bytes: float) -> int:
 
 
 def worker_bytes(config: Config) -> float:
-    size = config.camera.resolution
-    pixels = size[0] * size[1] if size else _USUAL_PIXELS
+    cameras = [config.varied(each).camera for each in combinations(config.matrix, "camera")]
+    pixels = max(_pixels(camera, config.world.kind) for camera in cameras)
     scene = _CABIN_BYTES if config.world.kind == "cabin" else _OUTDOOR_BYTES
     return scene + pixels * _BYTES_PER_PIXEL
+
+
+def _pixels(camera: CameraOptions, world: str) -> int:
+    if camera.resolution:
+        return math.prod(camera.resolution)
+    if camera.calibration:
+        return max(math.prod(eye.lens.resolution) for eye in calibrated_eyes(camera))
+    return _STREET_PIXELS if world == "street" else _USUAL_PIXELS
 
 
 def cores() -> tuple[int, ...]:
