@@ -105,7 +105,9 @@ def test_every_seat_has_a_cushion_a_backrest_and_its_buckle_on_the_inner_side(ca
     assert len(seats) == (5 if cabin.spec.package.row_spacing else 2)
     for seat in seats.values():
         backwards = -np.array([0, np.cos(seat.back_angle), np.sin(seat.back_angle)])
-        distances, categories = cabin.cast(seat.hip + [[0, 0, 0], [0, -0.1, 0.25]], [-Z, backwards])
+        distances, categories = cabin.cast(
+            seat.hip + [[0, 0, 0], 0.25 * np.cross(X, -backwards)], [-Z, backwards]
+        )
         assert (categories == Category.SEAT).all()
         assert_allclose(distances, [0.085, 0.115], atol=0.025)
         distance, categories = cabin.cast(seat.belt_buckle, sphere(200))
