@@ -153,7 +153,7 @@ def copies_in(folder: Path) -> dict[str, Path]:
         step = StoredDataset(root).header()["recipe"]["corruption"][-1]
         strength, graded = step["strength"], KINDS[step["kind"]].strengths
         severity = 0 if isinstance(strength, str) else strength
-        return list(KINDS).index(step["kind"]), severity * (-1 if graded[0] > graded[1] else 1)
+        return list(KINDS).index(step["kind"]), severity * (-1 if graded[0] == max(graded) else 1)
 
     roots = sorted(header.parent for header in folder.glob(f"*/{HEADER_FILE}"))
     return {root.name: root for root in sorted(roots, key=place)}

@@ -10,7 +10,7 @@ from synthgen.errors import SynthgenError
 from synthgen.evaluate.catalogue import Catalogue
 from synthgen.evaluate.files import read_map
 from synthgen.evaluate.pictures import tinted
-from synthgen.evaluate.resampling import Resampling, Tally, ratio
+from synthgen.evaluate.resampling import Means, Resampling
 from synthgen.evaluate.slices import Slice
 from synthgen.evaluate.task import Example, Metric, Task, worst
 from synthgen.evaluate.truth import Truth
@@ -46,8 +46,7 @@ class Depth(Task):
         self._truth = truth
         table = np.array(list(truth.each_view(self._scores)))
         self._table, scales = table[:, :-1], table[:, -1][~np.isnan(table[:, -1])]
-        columns = {"total": np.nan_to_num(self._table), "known": ~np.isnan(self._table)}
-        self._tally = Tally(truth, resampling, columns)
+        self._means = Means(truth, resampling, self._table)
         if len(scales) and not 1 / _ODD_SCALE < (scale := np.median(scales)) < _ODD_SCALE:
             self.notes.append(
                 f"The depths in {self.path} are typically {scale:.3g} times the true ones. Give "
@@ -81,7 +80,7 @@ class Depth(Task):
     def _values(self, number: int, view: View) -> Array:
         if not (file := self._files.get(self._truth.chosen[number])):
             return np.full(view.depth.shape, np.nan, np.float32)
-        if (values := read_map(file, view.depth.shape)).ndim != 2:
+        if (values := read_map(file, (view.height, view.width))).ndim != 2:
             raise SynthgenError(f"{file} has colours. Save the depths themselves, in one channel.")
         return np.multiply(values, self.options.depth_scale or 1, dtype=np.float32)
 
@@ -90,8 +89,7 @@ class Depth(Task):
         return np.isfinite(values) if self.options.align == "inverse" else values > 0
 
     def measure(self, part: Slice) -> dict[str, Array]:
-        sums = self._tally.sums(part)
-        return dict(zip(self.metrics, ratio(sums["total"], sums["known"]).T))
+        return dict(zip(self.metrics, self._means.of(part)))
 
     def examples(self) -> dict[str, list[Example]]:
         delta = self._table[:, 0]

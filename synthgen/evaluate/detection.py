@@ -124,7 +124,8 @@ class Detection(ObjectTask):
 
     def _misses(self) -> list[Example]:
         """Missed, or found only with less than half the confidence of a typical hit."""
-        truth, badness, source = self._truth, np.zeros(len(self._boxes)), {}
+        truth, badness = self._truth, np.zeros(len(self._boxes))
+        source: dict[int, tuple[Detections, float]] = {}
         for found, ranking in self._by_class.values():
             by = ranking.found_by()
             score = np.append(found.score, -np.inf)[by]

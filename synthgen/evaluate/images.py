@@ -108,7 +108,7 @@ def frechet_distance(first: Array, second: Array) -> float:
     # With covariances A'A and B'B, the trace of the root of their product is the sum of the
     # singular values of AB'. That stays exact when there are fewer pictures than features.
     a, b = (
-        np.linalg.qr((features - mean) / np.sqrt(len(features) - 1), "r")
+        np.asarray(np.linalg.qr((features - mean) / np.sqrt(len(features) - 1), "r"))
         for features, mean in zip((first, second), means)
     )
     shared = np.linalg.norm(a @ b.T, "nuc")

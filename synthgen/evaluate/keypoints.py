@@ -122,9 +122,9 @@ class Keypoints(ObjectTask):
         true = np.where(self._true[..., 2:] > 0, self._true[..., :2], np.nan)
 
         def example(item: int) -> Example:
-            lines = {"true": bone_lines(true[item]), "predicted": bone_lines(self._poses[item])}
+            ours, theirs = bone_lines(true[item]), bone_lines(self._poses[item])
             verdict = "missed" if np.isnan(errors[item]) else f"{errors[item]:.1f} px out"
-            draw = partial(close_up, box=truth.box[item], **lines)
+            draw = partial(close_up, box=truth.box[item], true=ours, predicted=theirs)
             return Example(truth.view[item], f"{described(truth, item)}: {verdict}", draw)
 
         missed = truth.area * (self._ranking.counted & np.isnan(errors))

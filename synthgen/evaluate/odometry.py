@@ -12,7 +12,7 @@ from synthgen.errors import SynthgenError
 from synthgen.evaluate.alignment import aligned
 from synthgen.evaluate.catalogue import Catalogue
 from synthgen.evaluate.files import read_rows
-from synthgen.evaluate.resampling import Resampling, Tally, ratio
+from synthgen.evaluate.resampling import Means, Resampling
 from synthgen.evaluate.slices import Slice
 from synthgen.evaluate.task import Curves, Metric, Task, require_video, worst
 from synthgen.evaluate.truth import Needs, Truth
@@ -54,8 +54,8 @@ class Odometry(Task):
         for views in truth.sequences():
             if truth.chosen[views[0]] in self._rows:
                 self._match_sequence(views, *self._rows[truth.chosen[views[0]]])
-        columns = {"total": np.nan_to_num(self._errors**2), "known": ~np.isnan(self._errors)}
-        self._tally = Tally(truth, resampling, columns)
+        is_tracked = ~np.isnan(self._errors[:, 0])
+        self._means = Means(truth, resampling, np.column_stack([self._errors**2, is_tracked]))
         if np.nansum(self._inverted_errors**2) * 25 < np.nansum(self._errors[:, 1] ** 2):
             self.notes.append(
                 f"The poses in {self.path} fit far better when inverted. TUM's format holds the "
@@ -98,9 +98,8 @@ class Odometry(Task):
         return positions, np.linalg.norm(wrong[:, :3, 3], axis=1), turns
 
     def measure(self, part: Slice) -> dict[str, Array]:
-        sums = self._tally.sums(part)
-        errors = np.sqrt(ratio(sums["total"], sums["known"])).T
-        return dict(zip(self.metrics, [*errors, ratio(sums["known"][:, 0], sums["count"])]))
+        *squares, tracked = self._means.of(part)
+        return dict(zip(self.metrics, [*np.sqrt(squares), tracked]))
 
     def curves(self, parts: Sequence[Slice]) -> list[Curves]:
         truth, charts = self._truth, []

@@ -16,7 +16,7 @@ from synthgen.evaluate.classes import PEOPLE
 from synthgen.evaluate.detections import JOINTS, Detections
 from synthgen.evaluate.object_task import ObjectTask, described, identities
 from synthgen.evaluate.pictures import BONES, bone_lines, close_up
-from synthgen.evaluate.resampling import Resampling, Tally, mean_of_known, ratio
+from synthgen.evaluate.resampling import Means, Resampling, mean_of_known
 from synthgen.evaluate.slices import Slice
 from synthgen.evaluate.task import Example, Metric, Task, worst
 from synthgen.evaluate.truth import Needs, Truth, spans
@@ -64,8 +64,7 @@ class Pose3d(ObjectTask):
             "found": by >= 0,
         }
         table = np.column_stack([errors[name] for name in self.metrics])[counted]
-        columns = {"total": np.nan_to_num(table), "known": ~np.isnan(table)}
-        self._tally = Tally(truth, resampling, columns, np.flatnonzero(counted))
+        self._means = Means(truth, resampling, table, np.flatnonzero(counted))
 
     def _check(self, found: Detections) -> None:
         if not len(found.view):
@@ -108,8 +107,7 @@ class Pose3d(ObjectTask):
         return jitter
 
     def measure(self, part: Slice) -> dict[str, Array]:
-        sums = self._tally.sums(part)
-        return dict(zip(self.metrics, ratio(sums["total"], sums["known"]).T))
+        return dict(zip(self.metrics, self._means.of(part)))
 
     def breakdowns(self) -> dict[str, dict[str, float]]:
         errors = _MM * mean_of_known(_lengths(self._offsets), axis=0)

@@ -57,6 +57,21 @@ class Tally:
         return {name: self._resampling.weights @ total for name, total in sums.items()}
 
 
+class Means:
+    """Of the columns of a table whose rows are as a Tally's. NaN is left out."""
+
+    def __init__(
+        self, truth: Truth, resampling: Resampling, table: Array, objects: Array | None = None
+    ) -> None:
+        columns = {"total": np.nan_to_num(table), "known": ~np.isnan(table)}
+        self._tally = Tally(truth, resampling, columns, objects)
+
+    def of(self, part: Slice) -> Array:
+        """(columns, R)."""
+        sums = self._tally.sums(part)
+        return ratio(sums["total"], sums["known"]).T
+
+
 def ratio(above: ArrayLike, below: ArrayLike) -> Array:
     """NaN where there is nothing below."""
     return np.divide(above, np.where(np.equal(below, 0), np.nan, below))

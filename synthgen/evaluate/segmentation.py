@@ -46,7 +46,7 @@ class Segmentation(Task):
         self.predicted = np.array(list(self._files), int)
         self._has_instances = bool(self._segments) or not self._files
         # By the model's number for a class, and by ours.
-        self._keys = {n: self._key(c and c.name) for n, c in self._classes.items()}
+        self._keys = {n: self._key(c.name if c else None) for n, c in self._classes.items()}
         self._true_keys = {n: self._key(c.name) for c in self._scored for n in c.categories}
 
     def _key(self, name: str | None) -> tuple[int, bool]:

@@ -50,7 +50,8 @@ def slices(truth: Truth, gated: Sequence[str] = ()) -> Iterator[Slice]:
     recipe = truth.catalogue.dataset.header["recipe"]
     factors = [key.removeprefix("matrix.") for key in recipe if key.startswith("matrix.")]
     unnamed = [*USUAL, *known] if "all" in asked else [] if asked else [*USUAL, *factors]
-    all_views, made = whole(truth).views, []
+    all_views = whole(truth).views
+    made: list[Array] = []
     for name in (name for name in dict.fromkeys([*unnamed, *named]) if name in known):
         attributes = truth.view_attributes if name in of_views else truth.object_attributes
         codes, labels = _coded(name, attributes.column(name))
@@ -82,8 +83,8 @@ def _coded(name: str, column: list[Any]) -> tuple[Array, list[str]]:
         codes = np.where(np.isnan(numbers), -1, np.searchsorted(distinct, numbers))
         return codes, [f"{value:g}" for value in distinct]
     words = [value if value is None or type(value) is str else _word(value) for value in column]
-    labels = sorted(set(words) - {None}, key=lambda w: ((*_ORDER, w).index(w), w))
-    places = {label: code for code, label in enumerate(labels)}
+    labels = sorted({w for w in words if w is not None}, key=lambda w: ((*_ORDER, w).index(w), w))
+    places: dict[str | None, int] = {label: code for code, label in enumerate(labels)}
     return np.array([places.get(word, -1) for word in words], int), labels
 
 

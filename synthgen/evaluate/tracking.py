@@ -67,7 +67,8 @@ class Tracking(Task):
         self._distracts = (is_on_foot & ~self.scored) | (truth.category == Category.RIDER)
         self._spans = list(zip(spans(truth.view, len(truth)), spans(self._found.view, len(truth))))
 
-        said, objects, parts = np.zeros(len(truth)), [], []
+        said, parts = np.zeros(len(truth)), []
+        objects: list[Array] = []
         for views in truth.sequences():
             people, tracks, overlaps = zip(*map(self._frame, views))
             said[views] = list(map(len, tracks))
@@ -102,7 +103,9 @@ class Tracking(Task):
 
     def _by_overlap(self, sums: dict[str, Array]) -> dict[str, Array]:
         detection = ratio(sums["hits"], sums["count"][:, None] + sums["hota"])
-        association = sums["association"] / np.maximum(sums["hits"], 1) + 0 * detection
+        association = ratio(
+            sums["association"], np.maximum(sums["hits"], sums["count"][:, None] > 0)
+        )
         return {"HOTA": np.sqrt(detection * association), "DetA": detection, "AssA": association}
 
     def _sums(self, part: Slice) -> dict[str, Array]:
