@@ -64,7 +64,7 @@ def cast(seed: Seed, occupant: Occupant, rest: Posed, options: CabinOptions) -> 
 
 def _suits(activity: Activity, occupant: Occupant) -> bool:
     figure, is_free = occupant.figure, not occupant.is_in_child_seat
-    is_in_front = is_free and not occupant.seat.name.startswith("rear")
+    is_in_front = is_free and not occupant.seat.is_rear
     if activity.busy == "screen":
         return is_in_front and "centre_screen" in occupant.marks.sights
     if activity.feet_up or activity.busy == "behind":

@@ -88,6 +88,8 @@ class Legs:
 
     def _furthest(self, x: float, seats: Bvh) -> float:
         """The y of the ball of a foot whose toes, instep or shin meet the seat in front."""
+        if not self.seat.is_rear:
+            return np.inf
         y = self.seat.hip[1] + self.seat.cushion_length + 0.03
         height, lead = _SHOE_PROFILE.T * self.skeleton.length("left_knee")
         starts = xyz(x + np.array([[-0.045], [0], [0.045]]), y, self.seat.floor_height + height)

@@ -89,6 +89,10 @@ class Seat:
     cushion_length: float = 0.36  # ahead of the hip point
 
     @property
+    def is_rear(self) -> bool:
+        return self.name.startswith("rear")
+
+    @property
     def inward(self) -> int:
         """The sign of x away from the door; in the middle seat, away from the belt's loop."""
         return int(np.sign(self.belt_buckle[0] - self.hip[0]))
