@@ -135,10 +135,10 @@ class Detection(ObjectTask):
             source |= {item: (found, score[item]) for item in np.flatnonzero(is_missed).tolist()}
         examples = []
         for item in worst(badness, identities(truth)):
-            (found, score), box = source[item], self._boxes[item]
+            (found, sureness), box = source[item], self._boxes[item]
             near = found.box[found.view == truth.view[item]]
             near = near[iou(near, box[None])[:, 0] > 0][:2]
-            verdict = f"scored {score:.2g}" if np.isfinite(score) else "missed"
+            verdict = f"scored {sureness:.2g}" if np.isfinite(sureness) else "missed"
             draw = partial(close_up, box=box, true=box_lines(box), predicted=box_lines(near))
             examples.append(Example(truth.view[item], f"{described(truth, item)}: {verdict}", draw))
         return examples
