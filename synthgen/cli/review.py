@@ -1,5 +1,6 @@
 """The check and report commands."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -22,15 +23,12 @@ def check(dataset: Path, requeue: bool, workers: int | None) -> None:
     """Verify DATASET against itself. Names each bad frame, and then exits with 1."""
     from synthgen.dataset.layout import StoredDataset
     from synthgen.farm.machine import cores
-    from synthgen.farm.run import missing_shots
-    from synthgen.farm.workspace import read_plan
     from synthgen.review import check as checking
 
     stored, verdict = StoredDataset(dataset), checking.check(dataset, workers or len(cores()))
     for problem in verdict.problems:
         click.echo(problem)
-    if (plan := read_plan(stored)) and (due := missing_shots(stored.finished(), range(plan.shots))):
-        click.echo(f"{len(due):,} of {plan.shots:,} shots are yet to be rendered, from {due[0]}.")
+    _note_missing_shots(dataset)
     if not verdict.problems:
         click.echo(f"All {verdict.views:,} view(s) of {verdict.shots:,} shot(s) are sound.")
         return
@@ -45,6 +43,21 @@ def check(dataset: Path, requeue: bool, workers: int | None) -> None:
     elif bad:
         click.echo("Add --requeue to set them aside, so that `synthgen render` makes them again.")
     raise SystemExit(1)
+
+
+def _note_missing_shots(root: Path) -> None:
+    """They are no fault, since a run may be under way, or be one of several shards."""
+    from synthgen.dataset.layout import StoredDataset
+    from synthgen.farm.run import missing_shots
+    from synthgen.farm.workspace import read_plan
+
+    dataset = StoredDataset(root)
+    finished = dataset.finished()
+    shots = max(finished, default=-1) + 1
+    with suppress(KeyError, TypeError):  # The plan may be damaged too.
+        shots = max(shots, plan.shots) if (plan := read_plan(dataset)) else shots
+    if due := missing_shots(finished, range(shots)):
+        click.echo(f"{len(due):,} of {shots:,} shots are yet to be rendered, from shot {due[0]}.")
 
 
 @click.command()
@@ -64,7 +77,7 @@ def check(dataset: Path, requeue: bool, workers: int | None) -> None:
 @click.option(
     "--clips",
     type=click.IntRange(0, 1000),
-    default=12,
+    default=8,
     show_default=True,
     help="How many of them play, if the dataset is video.",
 )

@@ -34,7 +34,7 @@ class Census:
 
     @property
     def keypoints(self) -> Array:
-        """(N, 17, 5) of each sighting: shares of the picture and of the box, in x and y; the flag."""
+        """(N, 17, 5) of each sighting: x and y as shares of the picture and of the box; flag."""
         return np.reshape(self._keypoints, (-1, len(COCO_KEYPOINTS), 5))
 
     @property

@@ -1,6 +1,5 @@
 """Verifies a dataset against itself, and sets bad shots aside."""
 
-import hashlib
 import multiprocessing
 import signal
 from collections import defaultdict
@@ -15,7 +14,7 @@ from pathlib import Path
 import cv2
 from tqdm import tqdm
 
-from synthgen.dataset.layout import HEADER_FILE, StoredDataset, shot_path, to_json
+from synthgen.dataset.layout import HEADER_FILE, StoredDataset, fingerprint, shot_path
 from synthgen.dataset.objects import Record
 from synthgen.dataset.reader import Dataset
 from synthgen.errors import SynthgenError
@@ -67,8 +66,8 @@ def _fault_in_header(header: Record) -> str | None:
         if key not in header:
             return f"it has no {key}"
     try:
-        digest = hashlib.sha256(to_json(header["recipe"]).encode()).hexdigest()
-    except ValueError:
+        digest = fingerprint(header["recipe"])
+    except ValueError:  # It holds a NaN.
         digest = None
     return None if digest == header["fingerprint"] else "its recipe does not match its fingerprint"
 
@@ -125,6 +124,6 @@ def renew_exports(dataset: StoredDataset) -> Iterator[str]:
                 pass
             if dataset.finished():
                 export(dataset, folder)
-            yield f"{folder} no longer holds them."
+            yield f"{folder} is written again without them, with the default options."
         except SynthgenError as error:
             yield f"{folder} was not written again: {error}"

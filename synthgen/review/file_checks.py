@@ -23,6 +23,7 @@ _PICTURES = {
     "flow": (np.uint16, (3,)),
 }
 _ALWAYS = ("image", "depth", "panoptic", "body_parts")
+_LOST_BLOCK = bytes(256)  # It may decode, but no picture gives it under the standard tables.
 
 
 def files_are_whole(view: View) -> Iterator[str]:
@@ -61,8 +62,9 @@ def _fault_in_picture(view: View, kind: str) -> str | None:
 def _decoded(file: Path) -> Array | None:
     try:
         if file.suffix == ".jpg":
-            # Other decoders make up whatever a JPEG has lost.
-            return simplejpeg.decode_jpeg(file.read_bytes(), strict=True)
+            # OpenCV and Pillow make up whatever a JPEG has lost in its middle.
+            data = file.read_bytes()
+            return None if _LOST_BLOCK in data else simplejpeg.decode_jpeg(data, strict=True)
         return cv2.imdecode(np.fromfile(file, np.uint8), cv2.IMREAD_UNCHANGED)
     except (ValueError, cv2.error):
         return None

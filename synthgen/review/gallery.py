@@ -26,8 +26,8 @@ _JPEG = (cv2.IMWRITE_JPEG_QUALITY, 88)
 _SUFFIXES = {"picture": "jpg", "depth": "jpg"} | dict.fromkeys(overlays.LINES, "svg")
 # Filters that are on show from the start, with the keys of a matrix.
 _FIRST = (
-    "split", "camera", "light", "weather", "scenario", "category", "action", "activity", "occlusion",
-    "scale",
+    "split", "camera", "light", "weather", "scenario", "category", "action", "activity",
+    "occlusion", "scale",
 )  # fmt: skip
 
 

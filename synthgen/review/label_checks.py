@@ -131,7 +131,7 @@ def boxes_3d_fit(view: View) -> Iterator[str]:
         outside = sight.beyond(item.box_3d, sight.surface(view, pixels, view.depth[rows, columns]))
         slack = _STRAY + sight.depth_step(view, pixels) + sight.drift(view, item, pixels)
         if (outside > slack).any():
-            yield f"by its depth, {called(item)} is up to {np.nanmax(outside):.2f} m outside its 3D box"
+            yield f"depth puts {called(item)} up to {np.nanmax(outside):.2f} m outside its 3D box"
 
 
 def _gaps(view: View, person: Object) -> tuple[Array, Array]:

@@ -3,7 +3,7 @@
 import colorsys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import combinations, pairwise
+from itertools import combinations, groupby, pairwise
 
 import cv2
 import numpy as np
@@ -48,7 +48,12 @@ _LIMBS = [
     *((f"{side}_eye", "nose", _MIDDLE) for side in ("left", "right")),
 ]
 _EDGES = np.array([(a, b) for a, b in combinations(range(8), 2) if (a ^ b).bit_count() == 1])
-_BENDS = 12  # points along an edge that the lens may curve or cut
+_IS_FRONT = (_EDGES & 2).all(axis=1).tolist()
+# Shares along an edge: of a straight one, and of one that the lens may curve or cut.
+_ENDS, _BENDS = np.array([[0], [1]]), np.linspace(0, 1, 12)[:, None]
+_TURBO = cv2.cvtColor(
+    cv2.applyColorMap(np.arange(256, dtype=np.uint8), cv2.COLORMAP_TURBO), cv2.COLOR_BGR2RGBA
+)[:, 0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,18 +82,17 @@ def boxes(view: View) -> Iterator[Line]:
 
 def boxes_3d(view: View) -> Iterator[Line]:
     """The edges of the front face are bright."""
-    size = np.array([view.width, view.height])
     for item in boxed(view):
-        ends = item.box_3d.corners[_EDGES]
+        ends, colour = item.box_3d.corners[_EDGES], _PERSON if item.is_person else _OTHER
         is_straight = view.camera.lens.is_rectilinear and ends[..., 2].min() > 1
-        steps = np.linspace(0, 1, 2 if is_straight else _BENDS)[:, None]
+        steps = _ENDS if is_straight else _BENDS
         points = ends[:, :1] + steps * (ends[:, 1:] - ends[:, :1])
-        for edge, pixels in zip(_EDGES, view.camera.project(points).reshape(len(_EDGES), -1, 2)):
-            is_front = bool((edge & 2).all())
-            near = np.flatnonzero((np.abs(pixels) < 10 * size).all(axis=1))
-            for run in np.split(near, np.flatnonzero(np.diff(near) > 1) + 1):
-                if len(run) > 1:
-                    yield Line(pixels[run], _PERSON if item.is_person else _OTHER, not is_front)
+        edges = view.camera.project(points).reshape(len(_EDGES), -1, 2)
+        near = (np.abs(edges) < 10 * max(view.width, view.height)).all(axis=2)
+        for pixels, kept, is_front in zip(edges, near.tolist(), _IS_FRONT):
+            for is_kept, run in groupby(range(len(kept)), kept.__getitem__):
+                if is_kept and len(cells := list(run)) > 1:
+                    yield Line(pixels[cells[0] : cells[-1] + 1], colour, not is_front)
 
 
 def boxed(view: View) -> list[Object]:
@@ -124,10 +128,7 @@ def body_parts(view: View, size: Size) -> Array:
 
 
 def depth(view: View, size: Size) -> Array:
-    metres = _resampled(view.depth, size)
-    layer = np.full((*metres.shape, 4), (16, 16, 24, 255), np.uint8)
-    layer[metres > 0, :3] = _by_distance(metres[metres > 0], view)
-    return layer
+    return _by_distance(_resampled(view.depth, size), view)
 
 
 def lidar(view: View, size: Size) -> Array:
@@ -139,8 +140,7 @@ def lidar(view: View, size: Size) -> Array:
         pixels = (view.camera.project(points) + 0.5) * size / (view.width, view.height)
         inside = ((pixels >= 0) & (pixels < size)).all(axis=1)
         columns, rows = pixels[inside].astype(int).T
-        layer[rows, columns, :3] = _by_distance(norm(points[inside]), view)
-        layer[rows, columns, 3] = 255
+        layer[rows, columns] = _by_distance(norm(points[inside]), view)
     return cv2.dilate(layer, np.ones((2, 2), np.uint8))
 
 
@@ -179,7 +179,7 @@ def _hue(number: int, saturation: float, value: float) -> list[int]:
 
 
 def _by_distance(metres: Array, view: View) -> Array:
-    """(N, 3) from red to blue, on a scale fixed for each world so that clips do not flicker."""
-    limits = np.log((0.3, 3) if view.shot.world == "cabin" else (1.5, 120))
-    levels = np.interp(np.log(np.maximum(metres, 1e-3)), limits, (255, 0)).astype(np.uint8)
-    return cv2.applyColorMap(np.arange(256, dtype=np.uint8), cv2.COLORMAP_TURBO)[:, 0, ::-1][levels]
+    """RGBA from red to blue, and dark for 0. A world's scale is fixed, so clips do not flicker."""
+    near, far = (0.3, 3) if view.shot.world == "cabin" else (1.5, 120)
+    levels = 255 - np.log(metres.clip(near, far) / near) * float(254 / np.log(far / near))
+    return _TURBO.take((levels.round() * (metres > 0)).astype(np.uint8), axis=0)

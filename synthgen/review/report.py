@@ -12,7 +12,7 @@ from synthgen.review.page import TEMPLATES, write_page
 from synthgen.review.sampling import no_shots, places, some, trusting
 
 _PAGE = "index.html"
-_MOST_SHOTS, _MOST_VIEWS = 500, 2000
+_MOST_SHOTS, _MOST_VIEWS = 500, 1000
 
 
 def write_report(root: Path, out: Path, pictures: int, clips: int) -> Path:

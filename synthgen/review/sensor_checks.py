@@ -99,4 +99,4 @@ def lidar_fits(view: View, range_noise: float) -> Iterator[str]:
                 item.box_3d, camera_from_lidar.apply(points["xyz"].astype(float))
             )
             if outside.max() > _LIDAR_STRAY + _NOISE_SIGMAS * range_noise:
-                yield f"the points of {called(item)} are up to {outside.max():.2f} m outside its box"
+                yield f"{called(item)} has points up to {outside.max():.2f} m outside its 3D box"

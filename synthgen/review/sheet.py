@@ -25,9 +25,9 @@ _PAPER, _INK = (20, 23, 26), (190, 198, 206)
 _SUBPIXEL_BITS = 4
 
 
-def write_contact_sheet(root: Path, file: Path | None = None) -> Path:
+def write_contact_sheet(root: Path) -> Path:
     """Up to 12 views with skeletons and boxes, then a row of one view's other labels."""
-    file = file or root / SHEET_FILE
+    file = root / SHEET_FILE
     with trusting(root):
         views = _views(root)
         scale = _TILE / max(views[0].width, views[0].height)
