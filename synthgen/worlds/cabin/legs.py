@@ -66,7 +66,9 @@ class Legs:
         middle = float(lerp(pelvis[0], footwell, 0.8))
         # In the middle seat, the feet go either side of the tunnel.
         apart = rng.uniform(0.075, 0.125) if footwell else rng.uniform(0.17, 0.22)
-        ahead, spots = thigh * rng.uniform(1.3, 2.1), {}
+        # The lower the seat, the further the legs stretch out.
+        lowness = max(0.9 - (pelvis[2] - self.seat.floor_height) / thigh, 0)
+        ahead, spots = thigh * rng.uniform(1.4 + lowness, 2.1 + 0.4 * lowness), {}
         for side, sign in SIDES.items():
             x, y = middle + sign * apart, pelvis[1] + ahead + rng.uniform(-0.04, 0.04)
             spots[side] = self._floor(x, min(y, self._furthest(x, seats) - rng.uniform(0, 0.04)))

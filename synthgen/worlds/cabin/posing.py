@@ -28,7 +28,7 @@ from synthgen.worlds.cabin.intent import (
 )
 from synthgen.worlds.cabin.legs import LEG_JOINTS, Legs
 from synthgen.worlds.cabin.posed import Hold, Posed, Tied
-from synthgen.worlds.cabin.seating import Seating
+from synthgen.worlds.cabin.seating import Seating, size_of
 from synthgen.worlds.car.fit import Landmarks, Seat
 
 _ATTEMPTS_PER_PLACE = 6  # after which a hand that keeps failing gives its place up
@@ -116,7 +116,9 @@ class Occupant:
             return "body"
         pose = replace(pose.with_joints(legs), face=intent.face)
         joints, skinning = skeleton.joints(pose), skeleton.skinning(pose)
-        if self.seat.name != "driver" and not self.clearance.legs_are_clear(skinning, car):
+        # In the front row, grown legs meet only their own cushion, which gives way under them.
+        may_meet_seats = self.seat.is_rear or size_of(self.figure) < 0.9
+        if may_meet_seats and not self.clearance.legs_are_clear(skinning, car):
             return "body"
         if not self.clearance.body_is_clear(skinning, car):
             return "body"

@@ -51,7 +51,7 @@ class OwnCar:
             marks,
             seats={
                 "driver": replace(seat, hip=seat.hip + shift, back_angle=upright),
-                other.name: replace(other, hip=other.hip - _MOST_SINK * Z),
+                other.name: replace(other, hip=other.hip - _MOST_SINK / 2 * Z),
             },
             accelerator=replace(marks.accelerator, point=marks.accelerator.point - nearer),
             footrest=replace(marks.footrest, point=marks.footrest.point - nearer),
