@@ -179,7 +179,7 @@ def _in_seat(seat: Seat, points: Array) -> Array:
     """Within the room that a cushion, a backrest and a headrest take up, with their bolsters."""
     across, ahead, above = (points - seat.hip).T
     _, off_back, up_back = ((points - seat.hip) @ rotation(X, seat.back_angle)).T
-    in_cushion = (ahead > -0.35) & (ahead < 0.46) & (above > -0.25) & (above < 0.12)
+    in_cushion = (ahead > -0.35) & (ahead < 0.55) & (above > -0.25) & (above < 0.1)
     in_back = (off_back > -0.35) & (off_back < 0.07) & (up_back > -0.25) & (up_back < 0.85)
     return (np.abs(across) < 0.29) & (
         in_cushion | (in_back & (points[:, 2] < seat.roof_height - 0.05))
