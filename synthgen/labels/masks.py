@@ -11,7 +11,7 @@ from synthgen.geometry.vectors import Array
 
 @dataclass(frozen=True, eq=False)
 class Mask:
-    shape: tuple[int, int]
+    shape: tuple[int, ...]
     starts: Array  # of its runs, counted down the columns
     ends: Array
 
@@ -54,5 +54,5 @@ def masks_of(ids: Array) -> dict[int, Mask]:
     }
 
 
-def empty_mask(shape: tuple[int, int]) -> Mask:
+def empty_mask(shape: tuple[int, ...]) -> Mask:
     return Mask(shape, np.zeros(0, int), np.zeros(0, int))

@@ -99,7 +99,10 @@ class Tracer:
                 drawn[index] = self._skewed(drawn[index], view)
         rays = self.caster.cast(drawn, bundle, camera.world_from_camera, snapshot.time)
         struck = Struck(
-            *map(bundle.grid, (rays.distance, rays.instance, rays.face, rays.barycentric)),
+            bundle.grid(rays.distance),
+            bundle.grid(rays.instance),
+            bundle.grid(rays.face),
+            bundle.grid(rays.barycentric),
             {index: bundle.cells[covered] for index, covered in rays.covered.items()},
         )
         exists = struck.distance >= 0

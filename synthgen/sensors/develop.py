@@ -22,7 +22,7 @@ def meter(radiance: Array, people: Array, lighting: Lighting, infrared: bool = F
     roots = np.sqrt(np.maximum(luminance(radiance), 0))
     on_people = roots[people > 0] if people.any() else roots
     overall = roots.sum() / max(np.count_nonzero(roots), 1)  # less a fisheye's black corners
-    share = min(_PEOPLE_WEIGHT * np.mean(people > 0), _PEOPLE_SHARE)
+    share = min(_PEOPLE_WEIGHT * float(np.mean(people > 0)), _PEOPLE_SHARE)
     level = (share * on_people.mean() + (1 - share) * overall) ** 2
     day_stops = 0.0 if lighting.backdrop else _OUTDOOR_STOPS
     if lighting.haze:

@@ -40,7 +40,7 @@ def people_in(
             moment_of(own.stream("instant", frame), action, claim.way[0], claim.heading)
             for frame, (action, claim) in enumerate(parts)
         ]
-        script = _script(*parts[0], supplies.key_times[-1]) if is_video else moments
+        script = _script(supplies.key_times[-1], *parts[0]) if is_video else moments
         figure, room = supplies.person("pedestrian", number), parts[0][1].holds
         people.append(on_foot(supplies, figure, own, script, space.floor.ground, room).instance)
     return people
@@ -57,7 +57,7 @@ def _layout(
     return [(action, claim) for action, claim in zip(chosen, claims) if claim]
 
 
-def _script(action: str, claim: Claim, seconds: float) -> Script:
+def _script(seconds: float, action: str, claim: Claim) -> Script:
     """Those who travel go to and fro."""
     start, end = claim.way[[0, -1]]
     if action in _HELD:
