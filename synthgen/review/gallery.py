@@ -117,10 +117,15 @@ def _svg(view: View, lines: Iterable[Line]) -> str:
     for line in lines:
         points = " ".join(f"{x:.1f},{y:.1f}" for x, y in line.points.tolist())
         strokes[line.is_faint, line.colour].append(f"M{points}")
-    paths = "".join(
-        f'<path stroke="rgb{colour}" opacity="{0.45 if is_faint else 1}" d="{"".join(parts)}" '
-        'vector-effect="non-scaling-stroke"/>'
+    # A dark edge keeps the bright lines clear of any colour beneath.
+    bright = [part for (is_faint, _), parts in strokes.items() if not is_faint for part in parts]
+    styled = [('stroke="#0007" stroke-width="3"', bright)] + [
+        (f'stroke="rgb{colour}" opacity="{0.5 if is_faint else 1}"', parts)
         for (is_faint, colour), parts in strokes.items()
+    ]
+    paths = "".join(
+        f'<path {style} d="{"".join(parts)}" vector-effect="non-scaling-stroke"/>'
+        for style, parts in styled
     )
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="-0.5 -0.5 {view.width} {view.height}" '

@@ -28,7 +28,7 @@ def called(item: Object) -> str:
 
 
 def skeletal(view: View) -> list[Object]:
-    """A user's prop may be of the class person and have no skeleton."""
+    """The objects that have keypoints, whatever their class."""
     return [item for item in view.objects if "keypoints" in item.record]
 
 
@@ -46,7 +46,7 @@ def ids_are_known(view: View) -> Iterator[str]:
 
 
 def masks_fit(view: View) -> Iterator[str]:
-    masks, nothing = masks_of(view.ids), empty_mask(view.ids.shape)
+    masks, nothing = masks_of(view.ids), empty_mask((view.height, view.width))
     for number in sorted(masks.keys() - {segment["id"] for segment in view.segments}):
         yield f"id {number} is in the panoptic map but not in `segments`"
     for item in view.segments + view.record["objects"]:
