@@ -1,6 +1,7 @@
 """Imperfect predictions of the sample dataset, and the commands that take them."""
 
 import json
+import shutil
 from dataclasses import dataclass
 
 import cv2
@@ -13,6 +14,7 @@ from scipy.spatial.transform import Rotation
 
 from synthgen import Dataset
 from synthgen.cli.evaluate import evaluate
+from synthgen.dataset.layout import SHOT_FILE, VIEWS_FILE
 
 
 @dataclass
@@ -48,6 +50,20 @@ def saved(file, content):
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_text(content if isinstance(content, str) else json.dumps(content), "utf-8")
     return file
+
+
+def edited_dataset(folder, of_shot=lambda record: None, of_view=lambda record: None):
+    """A copy of the sample, with each record changed in place."""
+    root = shutil.copytree(sample_dataset(), folder / "edited")
+    for pattern, change in ((SHOT_FILE, of_shot), (VIEWS_FILE, of_view)):
+        for file in root.rglob(pattern):
+            is_lines = pattern == VIEWS_FILE
+            texts = file.read_text().splitlines() if is_lines else [file.read_text()]
+            records = list(map(json.loads, texts))
+            for record in records:
+                change(record)
+            saved(file, "".join(json.dumps(record) + "\n" for record in records))
+    return root
 
 
 def views(split="train"):

@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 import pytest
 from exporting import export
@@ -170,14 +172,28 @@ def test_yolo_files_score_as_the_same_boxes_in_json(truth, scored, tmp_path):
     assert 1 > score("detection", labels)["AP"] == pytest.approx(same["AP"])
 
 
-def test_images_may_be_named_or_numbered_by_another_export(truth, scored, tmp_path):
+def test_images_may_be_named_or_renumbered(truth, scored, tmp_path):
     right = coco_truth(tmp_path / "right", camera=("front_right",))
     names = {image["id"]: image["file_name"] for image in right["images"]}
     named = [item | {"image_id": names[item["image_id"]].upper()} for item in perfect(right)]
-    annotations = tmp_path / "right/annotations/instances_train.json"
+    images = [image | {"id": image["id"] + 1000} for image in right["images"]]
+    annotations = saved(tmp_path / "renumbered.json", {"images": images})
+    renumbered = [item | {"image_id": item["image_id"] + 1000} for item in perfect(right)]
     assert scored(named, "--camera", "front_right")["AP"] == 1
-    assert scored(perfect(right), "--skip-missing", "--annotations", annotations)["AP"] == 1
+    assert scored(renumbered, "--skip-missing", "--annotations", annotations)["AP"] == 1
     assert "every view of front_left: choose cameras" in scored(named).notes
+
+
+def test_image_ids_hold_for_one_camera_and_when_a_missing_shot_is_rendered(scored, tmp_path):
+    gappy = shutil.copytree(sample_dataset(), tmp_path / "gappy")
+    shutil.rmtree(gappy / "shots/000/000001")
+    right = coco_truth(tmp_path / "right", dataset=gappy, camera=("front_right",))
+    ours = scored(perfect(right), "--camera", "front_right")
+    assert (ours["AP"], ours.json["views"], ours.json["splits"]) == (1, 8, ["train"])
+    images = {image["id"]: image for image in right["images"]}
+    steps = [(i, images[i["next_image_id"]]) for i in images.values() if i["next_image_id"] > 0]
+    assert len(steps) == 6
+    assert all((b["prev_image_id"], b["frame"]) == (a["id"], a["frame"] + 1) for a, b in steps)
 
 
 def test_a_model_trained_on_coco_calls_riders_people_and_vans_cars(truth, scored):
@@ -219,7 +235,7 @@ def test_a_stated_box_format_is_converted(truth, scored):
 @pytest.mark.parametrize(
     ("change", "options", "message"),
     [
-        ({"image_id": 0}, (), "image_id 0 is unknown.*from 1 to 24"),
+        ({"image_id": 0}, (), "image_id 0 is unknown.*begin 1, 2, 25"),
         ({"image_id": "street.jpg"}, (), "not a view"),
         ({"category_id": 0}, (), "unknown class 0"),
         ({}, ("--split", "test"), "for the split train"),

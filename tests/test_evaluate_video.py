@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from exporting import export
-from predicting import in_another_world, saved, score, true_trajectory, tum_text
+from predicting import edited_dataset, in_another_world, saved, score, true_trajectory, tum_text
 from sample_data import Id, sample_dataset
 from scipy.spatial.transform import Rotation
 
@@ -91,6 +91,29 @@ def test_a_trajectory_of_the_wrong_scale_in_another_world(tmp_path):
     assert (ours["ATE"], ours["RPE"]) == pytest.approx((spread / 2, step / 2))
     fitted = score_trajectory(tmp_path, times, in_another_world(poses, 1.5), "--align", "scale")
     assert (fitted["ATE"], fitted["RPE"]) == pytest.approx((0, 0), abs=1e-6)
+
+
+def test_a_still_camera_is_left_out_when_the_scale_is_fitted(tmp_path):
+    times, poses = true_trajectory()
+
+    def stop_right_eye(view):
+        if view["camera"]["name"] == "front_right":
+            view["camera"]["camera_from_world"] = np.eye(4).tolist()
+
+    dataset = edited_dataset(tmp_path, of_view=stop_right_eye)
+    poses[2, 2, 3] += 0.2
+    for eye in ("left", "right"):
+        saved(tmp_path / f"found/000001-front_{eye}.txt", tum_text(times, poses))
+
+    def scored(*options):
+        return score("odometry", tmp_path / "found", *options, dataset=dataset)
+
+    both, left = scored("--align=scale"), scored("--align=scale", "--camera=front_left")
+    assert (both["ATE"], both["tracked"]) == (left["ATE"], 1)
+    assert "1 sequence(s)" in both.notes
+    assert "left out" not in left.notes
+    assert not scored("--align=scale", "--camera=front_right").json["metrics"]
+    assert scored("--camera=front_right")["ATE"] > 0.4
 
 
 def test_a_lost_frame_and_a_wrong_turn(tmp_path):

@@ -3,6 +3,7 @@
 import csv
 import json
 import shutil
+from types import SimpleNamespace
 from typing import get_args
 from xml.etree import ElementTree
 
@@ -23,6 +24,7 @@ from synthgen.cli.export import export as command
 from synthgen.config.exports import ExportFormat
 from synthgen.config.schema import Config
 from synthgen.export.classes import CITYSCAPES_IDS, CLASSES
+from synthgen.export.coco import image_id
 from synthgen.export.formats import EXPORTERS
 from synthgen.export.polygons import outline
 from synthgen.export.refusals import check_config
@@ -176,6 +178,14 @@ def test_coco_links_frames_eyes_and_tracks(tmp_path):
     )
 
 
+def test_coco_image_ids_are_distinct_whatever_cameras_each_shot_has():
+    ids = []
+    for index, count in ((0, 2), (1, 60), (2, 1), (3, 24), (999_999, 25)):
+        shot = SimpleNamespace(index=index, frames=3, cameras=[f"c{n}" for n in range(count)])
+        ids += [image_id(shot, frame, camera) for frame in range(3) for camera in shot.cameras]
+    assert (len(set(ids)), min(ids)) == (len(ids), 1)
+
+
 def test_one_polygon_covers_every_piece_and_no_hole():
     rng = np.random.default_rng(1)
     for blur in (1, 3, 6):
@@ -245,7 +255,7 @@ def test_mot_counts_from_one_and_follows_people_behind_a_wall(tmp_path):
     assert rows[rows[:, 1] == Id.FAR][:, 6:8].tolist() == [[0, 8]] * FRAMES
 
 
-def test_the_wearer_of_a_camera_is_no_pedestrian_but_is_a_person(tmp_path):
+def test_the_wearer_of_a_camera_is_no_pedestrian(tmp_path):
     root = shutil.copytree(sample_dataset(), tmp_path / "dataset")
     description = parsed(file := root / "shots/000/000001/shot.json")
     description["instances"][Id.WALKER - 1]["attributes"]["wearer"] = True
@@ -254,7 +264,7 @@ def test_the_wearer_of_a_camera_is_no_pedestrian_but_is_a_person(tmp_path):
     rows = np.loadtxt(file, delimiter=",")
     assert set(rows[rows[:, 7] == 8, 1]) == {Id.WALKER}
     coco = parsed(export("coco", tmp_path / "coco", root) / "annotations/instances_test.json")
-    assert not any(annotation["iscrowd"] for annotation in coco["annotations"])
+    assert {a["segment_id"] for a in coco["annotations"] if a["iscrowd"]} == {Id.WALKER}
 
 
 def test_nrec_boxes_are_one_based_and_graded_by_occlusion(tmp_path):

@@ -45,7 +45,7 @@ def _choice(name: str, values: str, text: str, default: str | None = None) -> An
 @click.option(
     "--annotations",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="The COCO file that image ids come from, if not a full export of DATASET.",
+    help="The COCO file that image ids come from, if another tool has renumbered them.",
 )
 @_choice(
     "--classes",

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from functools import cached_property
+from itertools import islice, product
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from synthgen.dataset.view import view_name
 from synthgen.errors import SynthgenError, suggest
 from synthgen.evaluate.files import files_in, read_json
 from synthgen.evaluate.options import EvaluateOptions
+from synthgen.export.coco import image_id
 from synthgen.export.mot import sequence_name
 from synthgen.geometry.vectors import Array
 
@@ -20,17 +22,18 @@ class Catalogue:
     def __init__(self, dataset: Dataset, options: EvaluateOptions) -> None:
         self.dataset, self.options = dataset, options
         self.names: list[str] = []
+        self.shot_attributes: set[str] = set()  # the names that any shot has
         self._sequences: dict[str, Array] = {}
+        self._exported_ids: list[int] = []
         splits, cameras = [], []
         for shot in dataset.shots():
             frames = np.arange(shot.frames) * len(shot.cameras) + len(self.names)
             for place, camera in enumerate(shot.cameras):
                 self._sequences[sequence_name(shot.index, camera)] = frames + place
-            self.names += [
-                view_name(shot.index, frame, camera)
-                for frame in range(shot.frames)
-                for camera in shot.cameras
-            ]
+            for frame, camera in product(range(shot.frames), shot.cameras):
+                self.names.append(view_name(shot.index, frame, camera))
+                self._exported_ids.append(image_id(shot, frame, camera))
+            self.shot_attributes.update(shot.attributes)
             splits += [shot.split] * (shot.frames * len(shot.cameras))
             cameras += shot.cameras * shot.frames
         if not self.names:
@@ -53,24 +56,24 @@ class Catalogue:
             )
         return self._numbers[_key(name)]
 
-    def view_of_image(self, image_id: Any, where: object) -> int:
-        """`image_id` is a number from a COCO export, or a picture's name."""
-        if isinstance(image_id, str) and not (image_id.isdecimal() and len(image_id) < 18):
-            return self.view_named(image_id, where)
-        number = int(image_id) if isinstance(image_id, str) else image_id
+    def view_of_image(self, image: Any, where: object) -> int:
+        """`image` is a number from a COCO export, or a picture's name."""
+        if isinstance(image, str) and not (image.isdecimal() and len(image) < 18):
+            return self.view_named(image, where)
+        number = int(image) if isinstance(image, str) else image
         if number not in self._image_ids:
             source = self.options.annotations or f"the COCO export of {self.dataset.root}"
+            first = ", ".join(map(str, islice(self._image_ids, 3)))
             raise SynthgenError(
-                f"{where}: image_id {image_id!r} is unknown. The ids in {source} run from "
-                f"{min(self._image_ids, default=0)} to {max(self._image_ids, default=0)}. If these "
-                "come from another export of this dataset, give its file as --annotations."
+                f"{where}: image_id {image!r} is unknown. The ids in {source} begin {first}. Use "
+                "those or the views' names, or give the file that yours come from as --annotations."
             )
         return self._image_ids[number]
 
     @cached_property
     def _image_ids(self) -> dict[int, int]:
         if not (file := self.options.annotations):
-            return {number + 1: number for number in range(len(self.names))}
+            return {image: number for number, image in enumerate(self._exported_ids)}
         try:
             images = read_json(file)["images"]
             return {image["id"]: self.view_named(image["file_name"], file) for image in images}

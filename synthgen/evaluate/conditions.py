@@ -2,11 +2,12 @@
 
 import operator
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from synthgen.dataset.objects import Record
+from synthgen.dataset.view import View
 from synthgen.errors import SynthgenError, suggest
 
 _ORDERS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
@@ -41,14 +42,27 @@ class Conditions:
         self._all = list(map(Condition.parsed, texts))
         self._met: set[str] = set()
 
-    def allow(self, shared: Record, own: Record, unless: Container[str] = ()) -> bool:
-        """A condition does not apply to what lacks its attribute, nor if that is in `unless`."""
+    def allow_view(self, shot: Record, own: Record, of_shots: Container[str]) -> bool:
+        """It fails if it lacks an attribute that other shots have. The rest are for objects."""
+        return self._allow(shot, own, lambda name: name in own or name in of_shots)
+
+    def allow_object(self, lasting: Record, own: Record, view: View, is_person: bool) -> bool:
+        """A person who lacks the attribute fails, but a car is not asked for its age. Where an
+        object's attribute has the name of a view's, as `season` does, the view's counts."""
+
+        def applies(name: str) -> bool:
+            is_of_view = name in view.shot.attributes or name in view.record["attributes"]
+            return not is_of_view and (is_person or name in lasting or name in own)
+
+        return self._allow(lasting, own, applies)
+
+    def _allow(self, shared: Record, own: Record, applies: Callable[[str], bool]) -> bool:
         if not self._all:
             return True
         attributes = {**shared, **own}
         self._met.update(attributes)
-        applying = (c for c in self._all if c.name in attributes and c.name not in unless)
-        return all(condition.holds(attributes[condition.name]) for condition in applying)
+        applying = (c for c in self._all if applies(c.name))
+        return all(c.name in attributes and c.holds(attributes[c.name]) for c in applying)
 
     def require_known(self) -> None:
         for name in (c.name for c in self._all if c.name not in self._met):

@@ -1,6 +1,5 @@
 """A folder of corrupted copies of a dataset. Each is a dataset whose labels are links."""
 
-import hashlib
 import shutil
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -19,7 +18,7 @@ from synthgen.dataset.layout import (
     VIEWS_FILE,
     WORK_FOLDER,
     StoredDataset,
-    to_json,
+    fingerprint,
 )
 from synthgen.dataset.reader import Dataset
 from synthgen.dataset.shot import Shot
@@ -74,16 +73,16 @@ def corrupt(
 
 
 @contextmanager
-def _claimed(out: Path, fingerprint: str) -> Iterator[None]:
+def _claimed(out: Path, owner: str) -> Iterator[None]:
     marker = out / _MARKER
     if not marker.exists() and out.exists() and {p.name for p in out.iterdir()} - _HARMLESS:
         raise SynthgenError(f"{out} holds other files. Corrupt into a new or empty folder.")
     out.mkdir(parents=True, exist_ok=True)
     marker.touch()
     with FileLock(out / f"{_MARKER}.lock"):
-        if marker.read_text() not in ("", fingerprint):
+        if marker.read_text() not in ("", owner):
             raise SynthgenError(f"{out} holds copies of another dataset. Choose another folder.")
-        marker.write_text(fingerprint)
+        marker.write_text(owner)
         yield
 
 
@@ -92,8 +91,7 @@ def _opened(source: Dataset, out: Path, corruption: Corruption | None, seed: int
     if corruption:
         steps = [*header["recipe"].get("corruption", []), asdict(corruption) | {"seed": seed}]
         recipe = header["recipe"] | {"corruption": steps}
-        fingerprint = hashlib.sha256(to_json(recipe).encode()).hexdigest()
-        header = header | {"fingerprint": fingerprint, "recipe": recipe}
+        header = header | {"fingerprint": fingerprint(recipe), "recipe": recipe}
     if (root / HEADER_FILE).exists() and StoredDataset(root).header() != header:
         raise SynthgenError(f"{root} was made with another --seed. Choose another folder.")
     stored = open_dataset(root, header)

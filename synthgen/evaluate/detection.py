@@ -80,6 +80,11 @@ class Detection(ObjectTask):
             self._match_class(each, self.of_categories(found, each.categories), resampling)
         people = self.of_categories(found, PEOPLE)
         self._rate = DetectionRate(people, truth, self._boxes, resampling)
+        if self._rate.always_counts_heavy:
+            self.notes.append(
+                f"The ADR of {self.path} counts heavily occluded people, since --where asks for "
+                "them. NREC's overall figure leaves them out."
+            )
         self._miss_rates = {s: MissRate(s, people, truth, resampling) for s in CITY_SUBSETS}
 
     def _match_class(self, each: Class, found: Detections, resampling: Resampling) -> None:

@@ -22,7 +22,7 @@ def describe(pictures: Iterable[Array]) -> tuple[Array, Array]:
 
         model = _model()
     except ImportError as error:
-        raise SynthgenError(f"{error}. Install it with: pip install 'synthgen[images]'") from None
+        raise SynthgenError(f"{error}. Install it with: pip install timm") from None
     config, pictures, results = model.pretrained_cfg, iter(pictures), []
     while batch := list(islice(pictures, _BATCH)):
         sized = np.array([cv2.resize(picture, config["input_size"][1:]) for picture in batch])

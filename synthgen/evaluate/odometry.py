@@ -20,6 +20,7 @@ from synthgen.geometry.vectors import Array
 
 _LAYOUT = "time x y z qx qy qz qw"
 _SAME_TIME = 0.1  # of the time between frames
+_LEAST_TRAVEL = 0.01  # metres, below which a fitted scale hides any error; chosen by eye
 _PLOTTED = 3
 
 
@@ -51,22 +52,37 @@ class Odometry(Task):
         self._errors = np.full((len(truth), 3), np.nan)
         self._positions = np.full((len(truth), 3), np.nan)
         self._inverted_errors = np.full(len(truth), np.nan)
+        is_left_out = np.zeros(len(truth), bool)
         for views in truth.sequences():
-            if truth.chosen[views[0]] in self._rows:
+            if self._is_too_still(views):
+                is_left_out[views] = True
+            elif truth.chosen[views[0]] in self._rows:
                 self._match_sequence(views, *self._rows[truth.chosen[views[0]]])
-        is_tracked = ~np.isnan(self._errors[:, 0])
+        is_tracked = np.where(is_left_out, np.nan, ~np.isnan(self._errors[:, 0]))
         self._means = Means(truth, resampling, np.column_stack([self._errors**2, is_tracked]))
+        if is_left_out.any():
+            self.notes.append(
+                f"{len(np.unique(truth.sequence[is_left_out]))} sequence(s) of {self.path} are "
+                f"left out, such as that of {truth.name(int(is_left_out.argmax()))}: the camera is "
+                "still, so --align scale would fit any poses. Score them with --align none."
+            )
         if np.nansum(self._inverted_errors**2) * 25 < np.nansum(self._errors[:, 1] ** 2):
             self.notes.append(
                 f"The poses in {self.path} fit far better when inverted. TUM's format holds the "
                 "camera's place in the world, not the transform from the world to the camera."
             )
 
+    def _is_too_still(self, views: Array) -> bool:
+        travel = np.linalg.norm(np.ptp(self._true[views, :3, 3], axis=0))
+        return self.options.align == "scale" and bool(travel < _LEAST_TRAVEL)
+
     def _match_sequence(self, views: Array, file: Path, rows: Array) -> None:
         if len(rows) < 2:  # One pose can be aligned with anything.
             return
         views, rows = self._at_frames(views, file, rows)
         found, true = _poses(file, rows), self._true[views]
+        if self._is_too_still(views):  # The method lost track as soon as the camera moved.
+            return
         positions, moves, turns = self._compared(found, true)
         self._positions[views] = positions
         self._errors[views, 0] = np.linalg.norm(positions - true[:, :3, 3], axis=1)

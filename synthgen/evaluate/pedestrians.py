@@ -4,6 +4,7 @@ import numpy as np
 
 from synthgen.evaluate.boxes import box_pairs
 from synthgen.evaluate.classes import PEOPLE
+from synthgen.evaluate.conditions import Condition
 from synthgen.evaluate.detections import Detections
 from synthgen.evaluate.ranking import Counts, Ranking, Rules
 from synthgen.evaluate.resampling import Resampling
@@ -13,6 +14,7 @@ from synthgen.geometry.vectors import Array
 from synthgen.scene.taxonomy import Category
 
 _NREC_OVERLAPS = np.array([0.3, 0.4, 0.5, 0.6, 0.7])
+_OCCLUSIONS = ("occlusion", "world.occlusion")  # of a person, and as asked of a shot
 _NREC_ALARMS, _CITY_ALARMS = np.logspace(-3, -1, 9), np.logspace(-2, 0, 9)
 _CITY_OVERLAP = np.array([0.5])
 _HEIGHT_MARGIN = 1.25  # CityPersons drops detections that are this far outside a subset's heights.
@@ -26,7 +28,7 @@ CITY_SUBSETS = {
 
 
 class DetectionRate:
-    """NREC's. It ignores heavily occluded people, except in a slice that has no others."""
+    """NREC's. It ignores heavily occluded people, unless a slice or --where asks for them."""
 
     def __init__(
         self, found: Detections, truth: Truth, boxes: Array, resampling: Resampling
@@ -36,10 +38,13 @@ class DetectionRate:
         is_heavy = np.array(
             [v == "heavy" for v in truth.object_attributes.column("occlusion")], bool
         )
-        wanted = people & ~truth.is_ignored & ~truth.is_wearer
-        self._baseline, self._heavy = (
+        conditions = map(Condition.parsed, truth.options.where)
+        is_asked = any(c.name in _OCCLUSIONS and c.holds("heavy") for c in conditions)
+        wanted = people & ~truth.is_ignored
+        self.always_counts_heavy = is_asked and bool((wanted & is_heavy).any())
+        self._baseline, self._everyone = (
             Ranking(found, pairs, Rules(_NREC_OVERLAPS, c, ~c, _NREC_OVERLAPS), truth, resampling)
-            for c in (wanted & ~is_heavy, wanted & is_heavy)
+            for c in (wanted & ~is_heavy, wanted)
         )
 
     def score(self, part: Slice) -> Array:
@@ -51,8 +56,8 @@ class DetectionRate:
         return alarms, self._ranking(part).counts(part).recall_at(alarms)[0].mean(axis=0)
 
     def _ranking(self, part: Slice) -> Ranking:
-        is_heavy_only = part.is_of_objects and not (part.objects & self._baseline.counted).any()
-        return self._heavy if is_heavy_only else self._baseline
+        is_asked = part.attribute in _OCCLUSIONS and part.value == "heavy"
+        return self._everyone if is_asked or self.always_counts_heavy else self._baseline
 
 
 class MissRate:
@@ -67,7 +72,7 @@ class MissRate:
         attributes = truth.object_attributes
         stances = zip(attributes.column("upright"), attributes.column("action"))
         counted = np.array([up is not False and action != "sit" for up, action in stances], bool)
-        counted &= (truth.category == Category.PERSON) & ~truth.is_ignored & ~truth.is_wearer
+        counted &= (truth.category == Category.PERSON) & ~truth.is_ignored
         height, shown = truth.amodal_box[:, 3], truth.visible_fraction * (1 - truth.truncation)
         counted &= (short <= height) & (height <= tall) & (least <= shown) & (shown <= most)
         people = np.isin(truth.category, PEOPLE)

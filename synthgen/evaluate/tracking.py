@@ -63,7 +63,7 @@ class Tracking(Task):
         check_boxes(self.path, self._found, truth, self._boxes)
         self._is_listed = _between_sightings(truth) if is_amodal else truth.area > 0
         is_on_foot = truth.category == Category.PERSON
-        self.scored = self._is_listed & is_on_foot & ~truth.is_ignored & ~truth.is_wearer
+        self.scored = self._is_listed & is_on_foot & ~truth.is_ignored
         self._distracts = (is_on_foot & ~self.scored) | (truth.category == Category.RIDER)
         self._spans = list(zip(spans(truth.view, len(truth)), spans(self._found.view, len(truth))))
 

@@ -59,8 +59,8 @@ class Truth:
         self.time, self.frame_rate = views[:, 5:].T  # The rate of stills is 0.
         self.view, self.id, self.category, self.area = objects[:, :4].T.astype(int)
         self.visible_fraction, self.truncation = objects[:, 4:6].T
-        self.is_ignored, self.is_wearer = objects[:, 6:8].T.astype(bool)
-        self.box, self.amodal_box = objects[:, 8:12], objects[:, 12:]
+        self.is_ignored = objects[:, 6].astype(bool)  # It fails --where, or wears the camera.
+        self.box, self.amodal_box = objects[:, 7:11], objects[:, 11:]
 
     def __len__(self) -> int:
         return len(self.chosen)
@@ -115,7 +115,7 @@ class Truth:
         for view, catalogued in zip(self._views(), self.chosen):
             shot, own = view.shot, view.record["attributes"]
             own |= {"camera": view.record["camera"]["name"], "split": shot.split}
-            if not where.allow(shot.attributes, own):
+            if not where.allow_view(shot.attributes, own, self.catalogue.shot_attributes):
                 continue
             for record in view.record["objects"]:
                 if record["category_id"] in categories and (record["area"] or needs.lists_hidden):
@@ -128,7 +128,7 @@ class Truth:
         if not views:
             raise SynthgenError("No view meets --where.")
         where.require_known()
-        return np.array(views, float), np.array(objects, float).reshape(-1, 16)
+        return np.array(views, float), np.array(objects, float).reshape(-1, 15)
 
     def _add_object(
         self, view: View, record: Record, needs: Needs, where: Conditions
@@ -141,10 +141,10 @@ class Truth:
         self.object_attributes.rows.append((lasting, own))
         if needs.of_object:
             self.object_extras.append(needs.of_object(item))
-        # Where an object's attribute has the name of a shot's, as `season` does, the shot's counts.
-        is_ignored = not where.allow(lasting, own, unless=view.shot.attributes)
+        is_allowed = where.allow_object(lasting, own, view, item.is_person)
+        is_ignored = not is_allowed or lasting.get("wearer", False)
         numbers = (record["id"], record["category_id"], record["area"], *shares.values())
-        return (*numbers, is_ignored, lasting.get("wearer", False), *box, *record["bbox_amodal"])
+        return (*numbers, is_ignored, *box, *record["bbox_amodal"])
 
 
 def spans(views: Array, count: int) -> list[slice]:

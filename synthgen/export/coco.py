@@ -28,6 +28,15 @@ _OBJECT_FIELDS = (
     "box_3d", "lidar_points",
 )  # fmt: skip
 _LISTS = ("videos", "images", "instances", "person_keypoints", "panoptic")
+_IDS_PER_FRAME = 24  # the most cameras of a built-in world: 12 stereo mounts
+_MOST_SHOTS = 1_000_000  # as the config allows
+
+
+def image_id(shot: Shot, frame: int, camera: str) -> int:
+    """The same whichever shots and cameras are exported. Ids rise in the dataset's order, which is
+    how pycocotools breaks ties, except that cameras past the 24th come after every shot."""
+    lap, place = divmod(shot.cameras.index(camera), _IDS_PER_FRAME)
+    return ((lap * _MOST_SHOTS + shot.index) * shot.frames + frame) * _IDS_PER_FRAME + place + 1
 
 
 def write(source: Source, out: Folder) -> None:
@@ -54,8 +63,7 @@ def write(source: Source, out: Folder) -> None:
 class _Writer:
     def __init__(self, source: Source, out: Folder) -> None:
         self._source, self._out = source, out
-        self._video_ids, self._image_ids = count(1), count(1)
-        self._annotation_ids, self._track_ids = count(1), count(1)
+        self._video_ids, self._annotation_ids, self._track_ids = count(1), count(1), count(1)
 
     def add_shot(self, shot: Shot, lists: dict[str, JsonList]) -> None:
         cameras = self._source.cameras(shot)
@@ -65,9 +73,9 @@ class _Writer:
             lists["videos"].append(video | {"frame_rate": shot.frame_rate})
         tracks: dict[int, int] = defaultdict(self._track_ids.__next__)
         for view in self._source.views(shot):
-            number, name = next(self._image_ids), grouped_name(view)
+            number, name = image_id(shot, view.frame, view.camera.name), grouped_name(view)
             image = {"id": number} | self._link_files(view, name) | _description(view)
-            lists["images"].append(image | _neighbours(view, number, cameras, videos))
+            lists["images"].append(image | _neighbours(view, cameras, videos))
             ignored = self._source.ignored_ids(view)
             segments = [s | {"iscrowd": int(s["id"] in ignored)} for s in view.segments]
             lists["panoptic"].append(
@@ -111,17 +119,18 @@ def _description(view: View) -> Record:
     }
 
 
-def _neighbours(view: View, number: int, cameras: list[str], videos: dict[str, int]) -> Record:
+def _neighbours(view: View, cameras: list[str], videos: dict[str, int]) -> Record:
     """The other eye's image, and in a video those before and after."""
+    shot, frame = view.shot, view.frame
     fields, name, stereo = {}, view.camera.name, view.camera.stereo
     if stereo and stereo.partner in cameras:
-        fields["stereo_image_id"] = number + cameras.index(stereo.partner) - cameras.index(name)
+        fields["stereo_image_id"] = image_id(shot, frame, stereo.partner)
     if videos:
         fields |= {
             "video_id": videos[name],
-            "frame_id": view.frame + 1,
-            "prev_image_id": number - len(cameras) if view.frame else -1,
-            "next_image_id": number + len(cameras) if view.frame + 1 < view.shot.frames else -1,
+            "frame_id": frame + 1,
+            "prev_image_id": image_id(shot, frame - 1, name) if frame else -1,
+            "next_image_id": image_id(shot, frame + 1, name) if frame + 1 < shot.frames else -1,
         }
     return fields
 

@@ -58,7 +58,7 @@ class Exporter:
 EXPORTERS = {
     exporter.name: exporter
     for exporter in (
-        Exporter("coco", coco.write, (*_FILTERS, "feet")),
+        Exporter("coco", coco.write, (*_FILTERS, "feet"), ignores_wearer=True),
         Exporter("yolo", yolo.write_boxes),
         Exporter("yolo-segment", yolo.write_segments),
         Exporter("yolo-pose", yolo.write_poses, (*_FILTERS, "feet")),
