@@ -19,9 +19,11 @@ from synthgen.geometry.shapes import revolve
 from synthgen.geometry.transform import rotation
 from synthgen.geometry.vectors import X, Y, Z, norm, unit
 from synthgen.motion import angles
+from synthgen.motion.ik import follow
 from synthgen.people.skeleton import INDEX, SIDES, Pose
 from synthgen.scene.taxonomy import Category
 from synthgen.surfaces.materials import Display, Glass, triangles
+from synthgen.worlds.cabin import directing
 from synthgen.worlds.cabin.activities import ACTIVITIES
 from synthgen.worlds.cabin.anchors import PLACES
 from synthgen.worlds.cabin.states import openness
@@ -158,6 +160,16 @@ def test_the_audit_notices_bad_poses():
     assert "elbow sideways" in broken_limits(bent, bare.skeleton.joints(bent))
 
 
+def test_an_arm_that_follows_any_goal_keeps_within_its_ranges():
+    skeleton, rng = drinking().instances[0].shape.figure.skeleton, np.random.default_rng(0)
+    pose = Pose(skeleton.at("pelvis"))
+    joints = skeleton.joints(pose)
+    for side in [*SIDES] * 40:
+        goal = joints.position(f"{side}_shoulder") + rng.uniform(-0.5, 0.5, 3)
+        moved = pose.with_joints(follow(skeleton, joints, side, goal, np.eye(3)))
+        assert not broken_limits(moved, skeleton.joints(moved))
+
+
 def test_the_audit_does_not_take_a_point_beyond_a_hole_for_one_inside():
     tube = revolve([(0.05, z) for z in np.linspace(0, 0.3, 31)])
     assert_allclose(deepest_inside(np.array([[0.02, 0, 0.15]]), tube), 0.03, atol=0.002)
@@ -272,6 +284,19 @@ def test_a_drink_stays_in_the_fingers_and_goes_smoothly_to_the_mouth_and_back():
     assert max(to_nose["drinking", "hold"]) < 0.05 < 0.15 < min(to_nose["driving", "hold"])
     assert {("drinking", "reach"), ("drinking", "return")} <= set(to_nose)
     assert norm(np.diff(path, 2, axis=0)).max() * 8**2 < 10  # m/s²
+
+
+def test_nobody_is_asleep_with_open_eyes():
+    states = shot("world.activities=dozing", "frame_rate=4", "frames=24").instances[0].states.values
+    asleep = [state["eye_openness"] for state in states if state["expression"] == "asleep"]
+    assert max(asleep) < 0.5
+    assert any(state["phase"] != "hold" and state["eye_openness"] > 0.5 for state in states)
+
+
+def test_someone_who_finds_no_way_to_move_is_static(monkeypatch):
+    monkeypatch.setattr(directing, "_RESTS_TRIED", 0)
+    states = shot.__wrapped__("frame_rate=2", "frames=16").instances[0].states.values
+    assert {(state["motion"], state["phase"]) for state in states} == {("static", "hold")}
 
 
 def test_a_first_frame_does_not_depend_on_how_many_follow():

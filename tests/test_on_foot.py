@@ -164,6 +164,22 @@ def test_someone_on_a_bench_is_on_its_seat(who):
     assert points[over_seat, 2].min() == pytest.approx(0.45, abs=0.025)
 
 
+@pytest.mark.parametrize("who", ["adult", "heavy", "child"])
+def test_sitting_is_typical_on_a_bench_and_unusual_on_the_ground(who):
+    for step, pose in ((do.Sit(seat_height=0.45), "typical"), (do.Sit(), "unusual")):
+        assert actor(who, step).act([0.0]).states[0]["pose"] == pose
+
+
+def test_a_rider_bent_over_low_grips_is_typical_but_not_upright():
+    figure, axle = person("adult"), np.array([0, 0, 0.28])
+    saddle = axle + saddle_distance(figure) * np.array([0, -0.28, 0.96])
+    shot, still = supplies(frames=1), Track.constant(IDENTITY)
+    for grip, upright in (((0.27, 0.15, 0.3), True), ((0.27, 0.55, -0.15), False)):
+        bicycle = Bicycle(saddle, grip + saddle * [0, 0, 1], axle)
+        state = rider(shot, figure, SEED, bicycle, still, [0]).states.at(0)
+        assert (state["upright"], state["pose"]) == (upright, "typical")
+
+
 @pytest.mark.parametrize("hands", ["phone", "call", "bag", "crate"])
 def test_a_held_thing_is_in_the_hands(hands):
     script = do.Script((0, 0), 0, (do.Walk([(0, 9)]),), hands, begins=-2)

@@ -3,6 +3,7 @@ from functools import cache
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from test_own_motions import bvh, saved
 
 from synthgen.config.load import load_config
 from synthgen.config.orchard import CROPS, SCENARIOS, OrchardOptions
@@ -19,6 +20,7 @@ from synthgen.scene.taxonomy import Category
 from synthgen.seeds import Seed
 from synthgen.surfaces.materials import Matte, Part, triangles
 from synthgen.worlds import contract
+from synthgen.worlds.orchard.casting import Casting
 from synthgen.worlds.orchard.driving import Route
 from synthgen.worlds.orchard.layout import sample_layout
 from synthgen.worlds.orchard.scenery import build_scenery
@@ -203,6 +205,14 @@ def test_props_stand_clear_of_the_tractors_way_or_are_counted_out():
     for fixture in parked:
         corners = fixture.orchard_from_object.apply(fixture.prototype.parts[0].mesh.vertices)
         assert norm(corners[:, None, :2] - way).min() > 0.85
+
+
+def test_the_scenario_is_own_motion_only_if_a_clip_plays(tmp_path, monkeypatch):
+    settings = f"people.motions=[{saved(tmp_path, bvh())}]", "people.motions_share=1"
+    settings += "frames=1", "frame_rate=null", "world.scenario=at_centre"
+    assert shot(0, *settings).attributes["scenario"] == "own_motion"
+    monkeypatch.setattr(Casting, "room", lambda *_: lambda points: np.zeros(len(points), bool))
+    assert shot(0, *settings).attributes["scenario"] == "standing"
 
 
 def test_an_overlong_video_is_refused():

@@ -154,6 +154,17 @@ def test_a_file_of_one_frame_is_a_pose_that_is_held(tmp_path):
     assert {state["action"] for state in acting.states} == {"crouch"}
 
 
+def test_someone_who_moves_on_the_spot_is_moving(tmp_path):
+    head, _, frames = bvh(action="crouch").partition("Frames: 151")
+    pose = np.array(frames.splitlines()[-1].split(), float)
+    rows = np.tile(pose, (240, 1))
+    rows[:, 3:6] += np.outer(45 * np.sin(np.arange(240) * np.pi / 30), [0, 0, 1])  # twisting
+    lines = "\n".join(" ".join(map(str, row)) for row in rows)
+    file = saved(tmp_path, f"{head}Frames: 240\nFrame Time: 0.016667\n{lines}")
+    acting = recorded(person("adult"), SEED, file, do.flat, seconds=1)
+    assert {(state["action"], state["motion"]) for state in acting.states} == {("crouch", "moving")}
+
+
 def performed(folder, share=1, frames=2, seed=SEED, **options):
     shot = supplies({"motions": [folder], "motions_share": share}, frames=frames, frame_rate=2)
     return on_foot(shot, person("adult"), seed, do.Script((0, 0), 0), **options).instance

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import street_audit as audit
 from scipy.spatial.distance import pdist
+from test_own_motions import bvh, saved
 
 from synthgen.config.load import load_config
 from synthgen.config.street import StreetOptions
@@ -43,9 +44,7 @@ def lived(number, people, **settings):
     options, seed, rng = StreetOptions(**settings), Seed(number), np.random.default_rng(number)
     site, vehicles = sample_fleet(seed, options, plan_street(options, seed), [], 0.0)
     parties = form_parties(rng, rng.uniform(4, 85, people), rng.uniform(1, 1.6, people))
-    return site, live(
-        seed, options, Cast(site, parties, vehicles, [], vehicles[0][0], None), 0, 30
-    )
+    return site, live(seed, options, Cast(site, parties, vehicles, [], vehicles[0][0], None), 0, 30)
 
 
 def of(population, category):
@@ -95,6 +94,39 @@ def test_the_cameras_car_slows_for_people_who_cross():
     sides = np.array([walker.crosses_to for walker in busy.walkers])
     assert (np.sign(across[1]) == sides)[sides != 0].mean() > 0.8
     assert np.abs(np.diff(busy.along(np.arange(0, 30, 0.5), 1)[:, -1])).max() / 0.5 < 5
+
+
+def test_walkers_go_round_performers_and_only_those_with_a_clip_are_said_to_perform(tmp_path):
+    saved(tmp_path, bvh())
+    settings = [f"people.motions=[{tmp_path}]", "people.motions_share=0.4", "world.people=14"]
+    settings += ["frame_rate=1", "world.activity=walk"]
+    population, plan, supplies = populated(*settings, "frames=10")
+    people = of(population, Category.PERSON)
+    states = [state for each in people for state in each.states.values]
+    assert all((state["activity"] == "perform") == ("motion_file" in state) for state in states)
+    assert sum(each.states.at(0)["activity"] == "perform" for each in people) >= 3
+    found = audit.count_overlaps(population.instances, plan, supplies.times)
+    assert found.pop("person_frames") and not any(found.values())
+    for short, long in zip(of(populated(*settings, "frames=1")[0], Category.PERSON), people):
+        assert short.states.at(0) == long.states.at(0)
+        assert np.allclose(audit.joints(short, 0), audit.joints(long, 0), atol=1e-6)
+
+
+def test_a_performer_has_room_in_every_still(tmp_path):
+    motions = f"people.motions=[{saved(tmp_path, bvh())}]"
+    population, _, _ = populated(motions, "people.motions_share=1", "frame_rate=null", "frames=3")
+    people = of(population, Category.PERSON)
+    assert all("motion_file" in state for each in people for state in each.states.values)
+
+
+def test_people_jaywalk_only_while_they_are_on_the_road():
+    population, plan, supplies = populated("world.activity=jaywalk", "frame_rate=1", "frames=25")
+    heights = {}
+    for person in of(population, Category.PERSON):
+        for time in supplies.times:
+            point = person.world_from_object.at(time).translation[None, :2]
+            heights.setdefault(person.states.at(time)["activity"], []).append(plan.ground(point))
+    assert np.max(heights["jaywalk"]) < np.median(heights["walk"]) - 0.05
 
 
 def test_children_keep_to_adults():

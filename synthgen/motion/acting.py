@@ -1,5 +1,6 @@
 """A finished piece of motion, whether made from a script or taken from a file."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -19,6 +20,7 @@ SLOWEST_WALK = 0.15  # m/s
 _BLINK_EVERY, _BLINK_SECONDS = 3.7, 0.22
 _MOST_TILT = np.radians(40)  # of an upright trunk
 _LEAST_HEIGHT = 0.82  # of an upright head, as a share of its standing height
+_LOWEST_SEAT = 0.35  # the pelvis above the floor, in leg lengths; on the ground it is under 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,10 +80,24 @@ def is_upright(physique: Physique, poses: Poses, floor: Array) -> Array:
     return erect & (head[:, 2] - floor > _LEAST_HEIGHT * standing)
 
 
-def state(action: str, moving: bool, upright: bool) -> dict[str, Any]:
-    return {
-        "action": action,
-        "pose": "typical" if upright and action not in ("climb", "fall") else "unusual",
-        "motion": "moving" if moving else "static",
-        "upright": bool(upright),
-    }
+def states_of(
+    physique: Physique, poses: Poses, floor: Array, doings: Iterable[tuple[str, bool]]
+) -> list[dict[str, Any]]:
+    """`doings` are each instant's action, and whether the person is moving."""
+    is_raised = poses.pelvis[:, 2] - floor > _LOWEST_SEAT * physique.leg
+    return [
+        {
+            "action": action,
+            "pose": "typical" if _is_typical(action, upright, raised) else "unusual",
+            "motion": "moving" if moving else "static",
+            "upright": bool(upright),
+        }
+        for (action, moving), upright, raised in zip(
+            doings, is_upright(physique, poses, floor), is_raised
+        )
+    ]
+
+
+def _is_typical(action: str, upright: bool, raised: bool) -> bool:
+    is_on_a_seat = action == "cycle" or (action == "sit" and raised)
+    return is_on_a_seat or (upright and action not in ("climb", "fall"))

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from synthgen.geometry.vectors import Array
-from synthgen.motion.acting import SLOWEST_WALK, Acting, bring_face_to_life, is_upright, state
+from synthgen.motion.acting import SLOWEST_WALK, Acting, bring_face_to_life, states_of
 from synthgen.motion.footsteps import running
 from synthgen.motion.handwork import carrying, held_frames
 from synthgen.motion.layers import play
@@ -42,8 +42,7 @@ class Actor:
         posture = carrying(physique, style, posture, self._hands)
         poses = rested(physique, posture, self._ground)
         faces = bring_face_to_life(style, poses, when)
-        upright = is_upright(physique, poses, posture.floor)
-        states = [state(*doing, erect) for doing, erect in zip(self._actions(when), upright)]
+        states = states_of(physique, poses, posture.floor, self._actions(when))
         held = None if self._hands == "free" else held_frames(physique, style, poses, self._hands)
         return Acting(poses, posture.floor, posture.hips[:, 0], faces, states, held)
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from synthgen.geometry.curves import xyz
 from synthgen.geometry.transform import rotation, turned
 from synthgen.geometry.vectors import Array, X, Z, lerp, norm, smoothstep
-from synthgen.motion.acting import Acting, bring_face_to_life, state
+from synthgen.motion.acting import Acting, bring_face_to_life, states_of
 from synthgen.motion.ik import arm_length
 from synthgen.motion.physique import SIGNS, Physique, physique_of
 from synthgen.motion.posture import Posture, blank, highest_pelvis, mix
@@ -70,7 +70,7 @@ def cycling(
     posture.neck[:, 2] = 0.4 * style.whim("look", times, 2.4, 0.3) ** 3
     poses = solve(physique, posture)
     faces = bring_face_to_life(style, poses, times)
-    states = [state("cycle", share < 1, True) for share in down]
+    states = states_of(physique, poses, posture.floor, (("cycle", share < 1) for share in down))
     return Acting(poses, posture.floor, posture.hips[:, 0], faces, states)
 
 

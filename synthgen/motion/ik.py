@@ -92,8 +92,8 @@ def follow(
 ) -> dict[str, Array]:
     """Corrects an arm that is nearly in place, keeping its collarbone and its elbow's side.
 
-    Unlike `reach` it varies smoothly with its goal, and always answers: the elbow and the wrist
-    stop at the ends of their ranges.
+    Unlike `reach` it varies smoothly with its goal, and always answers: the shoulder, the elbow and
+    the wrist stop at the ends of their ranges.
     """
     upper, lower = skeleton.length(f"{side}_elbow"), skeleton.length(f"{side}_wrist")
     to_wrist = wrist - joints.position(f"{side}_shoulder")
@@ -101,7 +101,8 @@ def follow(
     span = np.clip(norm(to_wrist), folded, upper + lower - 1e-6)
     bulge = np.cross(to_wrist, joints.orientation(f"{side}_shoulder") @ X)
     up, hinge, bend = two_bones(span * unit(to_wrist), upper, lower, bulge)
-    upper_arm, elbow = basis(up, hinge), angles.elbow(bend)
+    chest = joints.orientation("chest")
+    upper_arm, elbow = chest @ _in_range(side, chest.T @ basis(up, hinge)), angles.elbow(bend)
     wanted = angles.wrist_angles(side, (upper_arm @ elbow).T @ hand)
     allowed = (np.clip(angle, *_range(name)) for name, angle in wanted.items())
     return {
@@ -109,6 +110,16 @@ def follow(
         f"{side}_elbow": elbow,
         f"{side}_wrist": angles.wrist(side, *allowed),
     }
+
+
+def _in_range(side: str, upper_arm: Array) -> Array:
+    """An upper arm, in the chest's axes, turned just enough to be within the shoulder's range."""
+    up = upper_arm @ Z
+    too_far_back = max(_range("shoulder_flexion")[0] - np.arcsin(np.clip(-up[1], -1, 1)), 0)
+    upper_arm = rotation(unit(np.cross(Y, up)), too_far_back) @ upper_arm
+    twist = SIDES[side] * twist_angle(upper_arm, Z)
+    excess = twist - np.clip(twist, *_range("shoulder_rotation"))
+    return upper_arm @ rotation(-SIDES[side] * Z, excess)
 
 
 def _range(name: str) -> Array:

@@ -10,7 +10,7 @@ from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 from synthgen.geometry.curves import raised
 from synthgen.geometry.transform import rotation, slerp
 from synthgen.geometry.vectors import Array, Z, norm, unit
-from synthgen.motion.acting import SLOWEST_WALK, Acting, bring_face_to_life, is_upright, state
+from synthgen.motion.acting import SLOWEST_WALK, Acting, bring_face_to_life, is_upright, states_of
 from synthgen.motion.clip import Clip
 from synthgen.motion.footsteps import running
 from synthgen.motion.physique import Physique
@@ -34,6 +34,8 @@ _HORIZON = 30 * RATE
 _LEAST_ROOM = 3 * RATE
 _CONTEXT = 2 * RATE  # samples after the last one shown, which smoothing draws on
 _STRIDE = 6  # between the samples that are checked against the room
+_EXTREMES = ("pelvis", "head", *(f"{s}_{j}" for j in ("knee", "ankle", "wrist") for s in SIDES))
+_LIVELY = 0.1  # m/s, their mean speed in an adult; by eye, above swaying and small gestures
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,8 +107,8 @@ def perform(
     faces = bring_face_to_life(style, shown, times)
     actions, moving = (tags[at.round().astype(int)] for tags in _tags(physique, poses, planted))
     actions = np.where(halted & np.isin(actions, ["walk", "run"]), "stand", actions).tolist()
-    tags = zip(actions, moving & ~halted, is_upright(physique, shown, floor))
-    states = [state(*tag) | {"motion_file": clip.name} for tag in tags]
+    doings = states_of(physique, shown, floor, zip(actions, moving & ~halted))
+    states = [state | {"motion_file": clip.name} for state in doings]
     return Acting(shown, floor, sampled(at, known, headings), faces, states)
 
 
@@ -150,4 +152,12 @@ def _tags(physique: Physique, poses: Poses, planted: Planted) -> tuple[Array, Ar
         "sit": (height < 0.24) | ((height < 0.8) & off_the_feet & (spine > 0.75) & ~kneeling),
     }
     actions = np.select(list(rules.values()), list(rules), "crouch")
-    return actions, ~np.isin(actions, ["stand", "lie", "sit", "crouch"])
+    is_posture = np.isin(actions, ["stand", "lie", "sit", "crouch"])
+    return actions, ~is_posture | (_body_speed(poses) > _LIVELY * physique.size)
+
+
+def _body_speed(poses: Poses) -> Array:
+    """(T,) smoothed first against a recording's jitter, then over the pauses between gestures."""
+    points = np.stack([poses.bone(joint)[0] for joint in _EXTREMES], axis=1)
+    velocity = RATE * gaussian_filter1d(points, 0.05 * RATE, axis=0, order=1)
+    return gaussian_filter1d(norm(velocity).mean(axis=1), 0.2 * RATE)

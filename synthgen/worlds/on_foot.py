@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -75,23 +76,26 @@ def on_foot(
     seed: Seed,
     script: Script | Sequence[Moment],
     ground: Ground = flat,
-    room: Room | None = anywhere,
+    room: Room | Sequence[Room | None] | None = anywhere,
+    share: float | None = None,
 ) -> OnFoot:
     """A video takes one script, and stills a moment for each frame. `seed` is this person's own.
 
-    A share of people perform one of `people.motions` instead, within `room`. With no room, a
-    person always keeps to the script.
+    A `share` of people (by default `people.motions_share`) perform one of `people.motions`
+    instead, within `room`. Stills may have a room each. With no room, a person keeps to the script.
     """
     people = supplies.config.people
+    share = people.motions_share if share is None else share
+    rooms = room if isinstance(room, Sequence) else repeat(room)
     if isinstance(script, Script):
         parts = [(seed, script, supplies.key_times)]
     else:
         parts = [(seed.child("frame", n), m.script, (m.time,)) for n, m in enumerate(script)]
     takes = []
-    for own, steps, times in parts:
+    for (own, steps, times), allowed in zip(parts, rooms):
         take = Actor(figure, own, steps, ground).act(times)
-        if room and people.motions and own.stream("own motion").random() < people.motions_share:
-            take = _from_file(supplies, figure, own, take, ground, room)
+        if allowed and people.motions and own.stream("own motion").random() < share:
+            take = _from_file(supplies, figure, own, take, ground, allowed)
         takes.append(take)
     return OnFoot(supplies, figure, takes)
 

@@ -59,6 +59,7 @@ class Moment:
     """One occupant in one frame."""
 
     key: Posed  # the pose that is held, or that a movement goes to or comes back from
+    nearer: Posed  # of a movement's two ends
     pose: Pose
     phase: str  # reach, hold or return
     places: Mapping[str, str]  # of each hand; `moving` between two

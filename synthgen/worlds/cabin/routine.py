@@ -56,7 +56,7 @@ def held_still(occupant: Occupant, posed: Posed, car: Obstacles) -> Moment:
     joints = occupant.figure.skeleton.joints(posed.pose)
     pose = _looking(posed.pose, joints, posed.looked_at.at(joints, car).translation)
     places = {side: hold.place for side, hold in posed.holds.items()}
-    return Moment(posed, pose, "hold", places, posed.steering, posed.belt)
+    return Moment(posed, posed, pose, "hold", places, posed.steering, posed.belt)
 
 
 def perform(
@@ -103,9 +103,10 @@ def _moment(seed: Seed, beat: _Beat, car: Obstacles, time: float) -> Moment:
     target = _glance(gaze.between_eyes(joints), *ends, share=beat.eyes_share(time))
     jaw_hz = movement.end.intent.activity.jaw_hz
     pose = replace(pose, face=_alive(seed, pose, time, jaw_hz, share))
-    is_resting = beat.phase == "rest"
+    is_resting = beat.phase == "rest" or movement.start is movement.end
     return Moment(
         key=keys[not is_resting],
+        nearer=keys[share >= 0.5],
         pose=_looking(pose, joints, target),
         phase="hold" if is_resting else beat.phase,
         places={side: movement.place(side, share) for side in SIDES},

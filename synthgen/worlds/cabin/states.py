@@ -64,7 +64,7 @@ class Witness:
         )
         if figure.morphs:
             labels |= {
-                "expression": moment.key.intent.expression,
+                "expression": moment.nearer.intent.expression,
                 "eye_openness": openness(moment.pose),
             }
         if figure.morphs and labels["eye_openness"] < _SHUT:
@@ -102,7 +102,7 @@ def _doing(occupant: Occupant, moment: Moment) -> dict[str, Any]:
     intent = moment.key.intent
     return {
         "action": "sit",
-        "pose": "unusual" if intent.activity.is_unusual else "typical",
+        "pose": "unusual" if moment.nearer.intent.activity.is_unusual else "typical",
         "motion": "static" if moment.phase == "hold" else "moving",
         "upright": False,
         "seat": occupant.seat.name,

@@ -27,8 +27,8 @@ def leaves(
     rng: np.random.Generator,
     shape: Mesh,
     stalks: Array,
-    facing: ArrayLike,
-    length: ArrayLike,
+    facing: Array,
+    length: float | Array,
     colours: ArrayLike,
     disorder: float = 0.55,
 ) -> Mesh:
@@ -38,7 +38,7 @@ def leaves(
     turns = basis(normals, rng.normal(0, 1, (count, 3)) - 0.7 * disorder * Z)
     own = rng.lognormal(0, 0.13, (count, 1)) * rng.lognormal(0, [0.08, 0, 0.1], (count, 3))
     sheen = _SHEEN * normals[:, 2:].clip(0) * rng.random((count, 1)) ** 3
-    tints = (colours * own + sheen).clip(0, 0.9)
+    tints = (np.asarray(colours) * own + sheen).clip(0, 0.9)
     return copies(shape, turns, stalks, length * rng.uniform(0.65, 1.2, count), tints)
 
 
@@ -48,7 +48,11 @@ def flowers(rng: np.random.Generator, places: Array, size: float, colours: Array
     turns = basis(Z + rng.normal(0, 0.8, places.shape), rng.normal(0, 1, places.shape))
     shades = rng.uniform(0.85, 1, (len(places), 1))
     return copies(
-        petals, turns, places, size * rng.uniform(0.7, 1.2, len(places)), colours * shades
+        petals,
+        turns,
+        places,
+        size * rng.uniform(0.7, 1.2, len(places)),
+        np.asarray(colours) * shades,
     )
 
 

@@ -58,7 +58,7 @@ def _bent(rng: np.random.Generator, roots: Array, lengths: Array, lean: float, s
 
 
 def _blades(rng: np.random.Generator, spec: GrassSpec) -> Mesh:
-    tufts = _roots(rng, spec, spec.cover * np.interp(spec.height, [0.1, 0.9], [150, 48]))
+    tufts = _roots(rng, spec, spec.cover * float(np.interp(spec.height, [0.1, 0.9], [150, 48])))
     vigour = 0.22 * Waves.sample(rng, 0.7)(tufts[:, :2]) + rng.normal(0, 0.2, len(tufts))
     parched = spec.dryness - 0.45 * vigour + rng.normal(0, 0.1, len(tufts))
     roots, vigour, parched = (v.repeat(_BLADES_IN_TUFT, axis=0) for v in (tufts, vigour, parched))

@@ -11,6 +11,7 @@ from synthgen.geometry.track import Track, keyed
 from synthgen.geometry.transform import Transform, rotation
 from synthgen.geometry.vectors import Array, Z
 from synthgen.light.lighting import Haze
+from synthgen.motion.script import Moment, Script
 from synthgen.scene.scene import Instance, Rig, Scene
 from synthgen.scene.taxonomy import Category
 from synthgen.seeds import Seed
@@ -31,6 +32,7 @@ _LIGHTS_ON_BELOW = np.radians(-4)
 
 @dataclass(frozen=True, eq=False)
 class _Action:
+    scenario: str  # as it turned out
     stations: Array  # of the tractor, at each key time
     instances: list[Instance] = field(default_factory=list)  # in the orchard's frame
     frames: Track[Any] = field(default_factory=lambda: Track.constant({}))  # their attributes
@@ -71,7 +73,7 @@ def build(options: OrchardOptions, seed: Seed, supplies: Supplies) -> Scene:
         supplies.times,
         supplies.frame_rate,
         {
-            "scenario": scenario,
+            "scenario": action.scenario,
             "occlusion_asked": occlusion,
             "crop": layout.crop,
             "season": layout.season,
@@ -102,15 +104,16 @@ def _with_nobody(setting: Setting, seed: Seed, supplies: Supplies) -> _Action:
     span = route.turn_begins - 55, route.turn_begins + route.turn_length
     starts = [draw(seed.stream("frame", n, "station"), span) for n in range(supplies.frames)]
     if not supplies.frame_rate:
-        return _Action(np.array(starts))
+        return _Action("empty", np.array(starts))
     drive = route.drive(starts[0], setting.speed, np.zeros(1), np.array([route.end]))
-    return _Action(np.interp(supplies.key_times, *drive))
+    return _Action("empty", np.interp(supplies.key_times, *drive))
 
 
 def _with_person(setting: Setting, seed: Seed, supplies: Supplies) -> _Action:
     scenery, route, performer = setting.scenery, setting.route, seed.child("person")
     figure = supplies.person("worker", season=_dress_season(scenery.layout))
     casting = Casting(seed, setting, figure, supplies.lens(OPTICS), bool(supplies.frame_rate))
+    script: Script | list[Moment]
     if supplies.frame_rate:
         takes = [take := casting.take(seed, performer)]
         drive = route.drive(take.station, setting.speed, take.times, take.limits)
@@ -120,20 +123,16 @@ def _with_person(setting: Setting, seed: Seed, supplies: Supplies) -> _Action:
         takes = [casting.take(seed.child(*frame), performer.child(*frame)) for frame in frames]
         stations, script = np.array([t.station for t in takes]), [t.moment for t in takes]
     room = casting.room(takes[0]) if setting.scenario == "own_motion" else None
-    person = on_foot(_always_own(supplies), figure, performer, script, scenery.terrain.height, room)
+    person = on_foot(supplies, figure, performer, script, scenery.terrain.height, room, share=1)
     instances = [person.instance]
     if place := person.world_from_held:
         rng, tree, hands = seed.stream("held"), scenery.rows.typical, casting.hands
         parts = build_crate(rng, tree) if hands == "crate" else held_object(rng, hands)
         instances.append(Instance(Category.HELD_OBJECT, parts, place))
     notes = [{"rejected_placements": t.rejected, "placed_as_asked": t.miss == 0} for t in takes]
-    return _Action(stations, instances, keyed(supplies.times[: len(notes)], notes))
-
-
-def _always_own(supplies: Supplies) -> Supplies:
-    """`people.motions_share` has been spent on the choice of scenario."""
-    people = supplies.config.people.model_copy(update={"motions_share": 1.0})
-    return replace(supplies, config=supplies.config.model_copy(update={"people": people}))
+    found_no_room = room and "motion_file" not in person.takes[0].states[0]
+    scenario = "standing" if found_no_room else setting.scenario
+    return _Action(scenario, stations, instances, keyed(supplies.times[: len(notes)], notes))
 
 
 def _dress_season(layout: Layout) -> str:

@@ -69,7 +69,7 @@ def _set_bins(
 
 
 def _bar(start: ArrayLike, end: ArrayLike, size: tuple[float, float], across: Array) -> Mesh:
-    return sweep([start, end], oval(*size, 8, 8), across, capped=True)
+    return sweep(np.array([start, end]), oval(*size, 8, 8), across, capped=True)
 
 
 def _ladder(rng: np.random.Generator) -> Prototype:

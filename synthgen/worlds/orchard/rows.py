@@ -37,7 +37,8 @@ def plant_rows(seed: Seed, terrain: Terrain) -> Rows:
     layout, rng = terrain.layout, seed.stream("rows")
     specs = _sample_trees(seed.stream("trees"), layout)
     grown, kinds = specs[:-1], [_tree(spec) for spec in specs]
-    fixtures, trees, gaps = [], [], []
+    fixtures: list[Fixture] = []
+    trees, gaps = [], []
     for x in layout.rows:
         ys = -np.arange(0, ROW_LENGTH, layout.tree_spacing)
         places = xyz(x, ys, 0)[:, :2] + rng.normal(0, 0.03 * layout.tree_spacing, (len(ys), 2))

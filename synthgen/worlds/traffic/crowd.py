@@ -10,11 +10,12 @@ from synthgen.errors import SynthgenError
 from synthgen.geometry.curves import arc_lengths
 from synthgen.geometry.vectors import Array, norm, unit
 from synthgen.worlds.traffic.errands import ERRANDS, Scope, Stay, Trip
+from synthgen.worlds.traffic.stages import Stage
 
 ROUTE_STEP, ROUTE_POINTS = 0.4, 280
 ON_OWN_AGE = 12  # younger children keep to an adult's side
 _START_APART = 0.72
-_OFF_OBSTACLES = 0.4
+_OFF_OBSTACLES, _LEG_ROOM = 0.4, 0.7
 _TRIES, _TRIES_WALKING = 25, 400
 _INSTEAD = {"cross": "wait", "step_out": "jaywalk", "wait": "stand"}  # where there is no place
 _GROUP_ODDS = (0.66, 0.25, 0.07, 0.02)  # of one to four people
@@ -41,10 +42,7 @@ class Walker:
     crosses_to: int = 0  # the side of the street, for one who will cross it
     wait_at: float = 0.0  # how far from the centre line they look first
     has_priority: bool = False
-
-    @property
-    def performs(self) -> bool:
-        return self.activity == "perform"
+    stage: Stage | None = None  # of one who performs
 
 
 def form_parties(
@@ -84,7 +82,7 @@ class Crowd:
     rejected: int = 0
 
     def place(self, rng: np.random.Generator, party: Party, odds: Mapping[str, float]) -> None:
-        wish = "perform" if party.performs else pick(rng, odds)
+        wish = pick(rng, odds)
         if party.has_child and wish in ("run", "sit"):
             wish = "walk"
         instead = _INSTEAD.get(wish, "walk")
@@ -114,7 +112,7 @@ class Crowd:
     def _has_room(self, walker: Walker) -> bool:
         site = self.scope.site
         if walker.seat_height:
-            return True
+            return all(each.clearance(walker.route[0]) > _LEG_ROOM for each in site.reserved)
         if not walker.crosses_to:
             along, across = site.plan.line.to_street(walker.route[0])
             is_off_road = site.plan.roads.behind_kerb(along, across) > 0.35

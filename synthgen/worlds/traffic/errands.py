@@ -100,12 +100,6 @@ def _stand(rng: np.random.Generator, scope: Scope, count: int) -> Stay | None:
     return Stay(places, facings + rng.normal(0, 0.25, count))
 
 
-def _perform(rng: np.random.Generator, scope: Scope, _count: int) -> Stay:
-    """Facing along the pavement, where one of the user's motions has most room."""
-    place = scope.sample_along(rng), scope.in_band(rng, scope.sample_side(rng))
-    return Stay(np.array([place]), np.pi * rng.integers(2, size=1))
-
-
 def _wait(rng: np.random.Generator, scope: Scope, count: int) -> Stay | None:
     roads = scope.site.plan.roads
     spots = [(stop.along, stop.side, 6.0) for stop in roads.bus_stops if scope.holds(stop.along)]
@@ -191,5 +185,4 @@ ERRANDS: Mapping[str, Errand] = {
     "cross": _cross,
     "jaywalk": _jaywalk,
     "step_out": _step_out,
-    "perform": _perform,
 }

@@ -22,6 +22,7 @@ from synthgen.worlds.traffic.errands import Scope, Stay, stroll
 from synthgen.worlds.traffic.kerbside import place_props
 from synthgen.worlds.traffic.models import Model, Own
 from synthgen.worlds.traffic.parking import Parked, Site, sample_site
+from synthgen.worlds.traffic.stages import Stage, find_stage
 from synthgen.worlds.traffic.walking import Walking
 from synthgen.worlds.vehicles.bicycle import BicycleSpec, sample_bicycle
 from synthgen.worlds.vehicles.spec import VehicleSpec, sample_vehicle
@@ -32,6 +33,7 @@ _MODELS = 24  # different vehicles in one shot
 _LAST_START = END - 90  # leaves room for a lane's vehicles to be spaced out
 _FULLEST = 0.55  # the share of a lane that vehicles and their least gaps may take
 _LEAST_SPREAD, _SPREAD_EACH = 12.0, 0.4  # metres of street that a crowd is sure to fit in
+_SPREAD_PER_STAGE = 4.0
 _OBSERVER_TRIES = 100
 _OWN_IN_A_LANE, _LONGEST_VEHICLE = 4, 14.0
 
@@ -46,6 +48,7 @@ class Cast:
     bicycles: Sequence[BicycleSpec]  # those that are ridden
     ego: VehicleSpec | None
     observer: Party | None  # carries the camera, or with no pace keeps a place free for it
+    is_video: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +108,7 @@ def live(seed: Seed, options: StreetOptions, cast: Cast, focus: float, seconds: 
     crowd = _crowd(seed, options, cast, focus)
     walkers = tuple(crowd.walkers[number] for number in range(len(crowd.walkers)))
     movers = _movers(seed.stream("movers"), options, cast, focus, crowd.scope.spread)
-    walking = Walking(cast.site, walkers)
+    walking = Walking(crowd.scope.site, walkers)
     traffic = Traffic(cast.site, movers, walking.on_road())
     times = np.arange(-LEAD_IN, seconds + _LEAD_OUT, _STEP)
     points, along = [], []
@@ -129,13 +132,32 @@ def _crowd(seed: Seed, options: StreetOptions, cast: Cast, focus: float) -> Crow
     rng = seed.stream("observer")
     side = int(rng.choice(SIDES)) if cast.observer else 0
     needed = _LEAST_SPREAD + _SPREAD_EACH * sum(len(party.members) for party in cast.parties)
+    needed += _SPREAD_PER_STAGE * sum(party.performs for party in cast.parties)
     spread = max(draw(seed.stream("spread"), options.spread), needed)
-    crowd = Crowd(Scope(cast.site, focus, spread, side))
+    crowd = _performers(seed, cast, Scope(cast.site, focus, spread, side))
     if cast.observer:
         _place_observer(rng, crowd, cast.observer)
     for number, party in enumerate(cast.parties):
-        crowd.place(seed.stream("party", number), party, options.activity)
+        if party.members[0] not in crowd.walkers:
+            crowd.place(seed.stream("party", number), party, options.activity)
     return crowd
+
+
+def _performers(seed: Seed, cast: Cast, scope: Scope) -> Crowd:
+    """Those who find a stage, in a street where everyone else must keep off it."""
+    stages: dict[int, Stage] = {}
+    for number in (party.members[0] for party in cast.parties if party.performs):
+        rng = seed.stream("stage", number)
+        if stage := find_stage(rng, scope, list(stages.values()), cast.is_video):
+            stages[number] = stage
+    if not stages:
+        return Crowd(scope)
+    site = replace(cast.site, reserved=tuple(stage.footprint for stage in stages.values()))
+    walkers = {
+        number: Walker("stand", stage.start[None], heading=stage.heading, stage=stage)
+        for number, stage in stages.items()
+    }
+    return Crowd(replace(scope, site=site), walkers)
 
 
 def _place_observer(rng: np.random.Generator, crowd: Crowd, observer: Party) -> None:

@@ -48,6 +48,7 @@ class Site:
     parked: tuple[Parked, ...]
     walkways: tuple[tuple[float, int], ...]  # along and side of gaps between parked cars
     is_green: bool  # for the main road, at its traffic lights
+    reserved: tuple[Footprints, ...] = ()  # for people who perform
 
     @cached_property
     def road_edge(self) -> float:
@@ -56,13 +57,13 @@ class Site:
 
     @cached_property
     def obstacles(self) -> Footprints:
-        fixed, line = self.plan.obstacles, self.plan.line
+        fixed, line = (self.plan.obstacles, *self.reserved), self.plan.line
         rows = [(p.along, p.across, p.facing, p.model.width, p.model.length) for p in self.parked]
         along, across, facing, *size = np.reshape(rows, (-1, 5)).T
         return Footprints(
-            np.vstack([fixed.centres, line.to_world(along, across)]),
-            np.append(fixed.headings, line.heading(along) + facing),
-            np.vstack([fixed.sizes, np.column_stack(size)]),
+            np.vstack([*(each.centres for each in fixed), line.to_world(along, across)]),
+            np.hstack([*(each.headings for each in fixed), line.heading(along) + facing]),
+            np.vstack([*(each.sizes for each in fixed), np.column_stack(size)]),
         )
 
     @cached_property
@@ -79,6 +80,12 @@ class Site:
             self.outlines.query(route, distance_upper_bound=margin)[0].min() > margin
             and self.obstacles.near(route[0], margin).clearance(route[0]) > 0
         )
+
+    def is_vacant(self, ground: Footprints) -> bool:
+        """Whether no obstacle reaches into one rectangle."""
+        near = self.outlines.query_ball_point(ground.centres[0], ground.sizes.max())
+        is_untouched = (ground.clearance(self.outlines.data[near]) > 0).all()
+        return bool(is_untouched) and self.is_clear(ground.centres, 0.1)
 
 
 def sample_site(

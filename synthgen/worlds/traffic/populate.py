@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, cast
 
-from synthgen.config.street import LONGEST_VIDEO, StreetOptions
+from synthgen.config.street import StreetOptions
 from synthgen.config.values import count, pick
 from synthgen.motion.cycling import saddle_distance
 from synthgen.motion.script import Hands
@@ -55,7 +55,7 @@ def populate(
     bones = [bone for bone in rigs.WORN if bone in rig]
     people = _people(options, seed, supplies, season, bool(bones))
     props, focus = list(map(Own, supplies.props())), _focus(seed, plan, rig)
-    troupe = _cast(options, seed, plan, people, props, rig, focus)
+    troupe = _cast(options, seed, plan, people, props, rig, focus, bool(supplies.frame_rate))
     lives = _lives(options, seed, supplies, troupe, focus)
     drives = on_wheels.drives(supplies, plan, lives)
     instances = _on_foot(options, seed, supplies, troupe, lives, people.walkers)
@@ -73,7 +73,7 @@ def populate(
             seed.child("wearer"), people.wearer, len(people.walkers), is_wearer=True
         )
         acted = wearer.act(supplies, troupe.site, lives)
-        instances += wearer.instances(acted, lives)
+        instances += wearer.instances(acted, troupe.site, lives)
         mounted = rigs.worn(supplies, bones, acted)
     else:
         mounted = _unattended(seed, supplies, plan, lives, rig)
@@ -130,6 +130,7 @@ def _cast(
     props: list[Own],
     rig: str,
     focus: float,
+    is_video: bool,
 ) -> Cast:
     site, vehicles = sample_fleet(seed, options, plan, props, focus)
     paces = [walking_speed(f, seed.child("walker", n)) for n, f in enumerate(people.walkers)]
@@ -145,6 +146,7 @@ def _cast(
         ],
         ego=sample_ego(seed.stream("ego")) if rig == "on_board" else None,
         observer=Party((len(paces),), pace) if people.wearer or rig == "free" else None,
+        is_video=is_video,
     )
 
 
@@ -152,11 +154,8 @@ def _lives(
     options: StreetOptions, seed: Seed, supplies: Supplies, troupe: Cast, focus: float
 ) -> list[Life]:
     """The one of a video, or one for each still."""
-    is_video = bool(supplies.frame_rate)
-    # A performer's room depends on where the others will ever go.
-    has_performers = any(party.performs for party in troupe.parties)
-    seconds = is_video * (LONGEST_VIDEO if has_performers else supplies.key_times[-1])
-    seeds = [seed.child("frame", n) for n in range(1 if is_video else supplies.frames)]
+    seconds = troupe.is_video * supplies.key_times[-1]
+    seeds = [seed.child("frame", n) for n in range(1 if troupe.is_video else supplies.frames)]
     shifts = [0.0, *(own.stream("focus").uniform(0, _STILLS_APART) for own in seeds[1:])]
     return [live(own, options, troupe, focus + by, seconds) for own, by in zip(seeds, shifts)]
 
@@ -170,12 +169,13 @@ def _on_foot(
     figures: list[Figure],
 ) -> list[Instance]:
     instances = []
+    performers = {party.members[0] for party in troupe.parties if party.performs}
     for number, figure in enumerate(figures):
         own = seed.child("walker", number)
-        is_empty_handed = _age(figure) < ON_OWN_AGE or lives[0].walkers[number].performs
+        is_empty_handed = _age(figure) < ON_OWN_AGE or number in performers
         hands = cast(Hands, "free" if is_empty_handed else pick(own.stream("hands"), options.hands))
         person = Pedestrian(own, figure, number, hands)
-        instances += person.instances(person.act(supplies, troupe.site, lives), lives)
+        instances += person.instances(person.act(supplies, troupe.site, lives), troupe.site, lives)
     return instances
 
 
