@@ -77,8 +77,7 @@ def rows(task, view, rng):
 def write_predictions(task, dataset, work):
     rng, path = np.random.default_rng(0), work / task
     if task in ("detection", "keypoints", "pose3d"):
-        numbered = enumerate(dataset, 1)
-        found = [e | {"image_id": n} for n, view in numbered for e in results(task, view, rng)]
+        found = [e | {"image_id": v.name} for v in dataset for e in results(task, v, rng)]
         path.write_bytes(orjson.dumps(found, option=orjson.OPT_SERIALIZE_NUMPY))
         return path
     path.mkdir()

@@ -41,7 +41,8 @@ def people_in(
             for frame, (action, claim) in enumerate(parts)
         ]
         script = _script(supplies.key_times[-1], *parts[0]) if is_video else moments
-        figure, room = supplies.person("pedestrian", number), parts[0][1].holds
+        figure, rooms = supplies.person("pedestrian", number), [claim.holds for _, claim in parts]
+        room = rooms[0] if is_video else rooms
         people.append(on_foot(supplies, figure, own, script, space.floor.ground, room).instance)
     return people
 
