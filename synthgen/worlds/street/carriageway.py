@@ -18,6 +18,7 @@ from synthgen.worlds.street.plan import StreetPlan
 from synthgen.worlds.street.roads import SIDES, Crossing, Span, free_spans, span_of
 
 _LAYER = 0.0008  # between things that lie on one another
+_GOLDEN = (5**0.5 - 1) / 2
 _PAINT = 12  # the layer of markings, above all repairs
 _WHITE = np.array([0.62, 0.62, 0.58])
 _IRON = np.array([0.06, 0.05, 0.043])
@@ -31,6 +32,7 @@ class Carriageway:
         self._grey = rng.uniform(0.085, 0.15) * np.array([1.02, 1.0, rng.uniform(0.93, 1.03)])
         self._blotches, self._streaks = Waves.sample(rng, (16, 5)), Waves.sample(rng, (30, 0.9))
         self._kits: dict[Category, Kit] = defaultdict(Kit)
+        self._laid = 0
 
     def pieces(self, palette: Palette) -> Iterator[Piece]:
         self._asphalt()
@@ -57,10 +59,15 @@ class Carriageway:
         gutter = (0.3 + 0.1 * blotch) * smoothstep(-0.8, 0, self._roads.behind_kerb(along, across))
         return self._grey * np.exp(0.08 * blotch + 0.055 * streak + tracks - oil - gutter)[:, None]
 
+    def _height(self, layer: float) -> float:
+        """No two are equal, since surfaces that overlap in one plane shade each other black."""
+        self._laid += 1
+        return (layer + 0.4 * (self._laid * _GOLDEN % 1)) * _LAYER if layer else 0.0
+
     def _lay(
         self, kit: Kit, finish: str, points: Array, layer: float, shade: ArrayLike = 1.0
     ) -> None:
-        mesh = draped(self._line, points, layer * _LAYER)
+        mesh = draped(self._line, points, self._height(layer))
         kit.add(finish, mesh, self._tint(points) * np.asarray(shade))
 
     def _paint(self, along: Span, across: Span, kit: Kit | None = None) -> None:
@@ -68,7 +75,7 @@ class Carriageway:
 
     def _paint_over(self, points: Array, kit: Kit | None = None) -> None:
         fading = np.exp(0.13 * self._blotches(points * 3).reshape(-1, 1) - 0.1)
-        mesh = draped(self._line, points, _PAINT * _LAYER)
+        mesh = draped(self._line, points, self._height(_PAINT))
         (kit or self._kits[Category.LANE_MARKING]).add("paint", mesh, _WHITE * fading)
 
     def _asphalt(self) -> None:
