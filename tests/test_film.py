@@ -19,7 +19,7 @@ from synthgen.geometry.shapes import rounded_box
 from synthgen.geometry.track import Track
 from synthgen.geometry.transform import Transform
 from synthgen.labels.tracer import Tracer
-from synthgen.light.lighting import Lighting, Sky
+from synthgen.light.lighting import Backdrop, Lighting, Sky
 from synthgen.scene.scene import Instance
 from synthgen.scene.taxonomy import Category
 from synthgen.seeds import Seed
@@ -91,6 +91,7 @@ def worst_patch(a, b):
 
 
 def test_shadows_follow_what_moves_and_leave_no_ghost(scene):
+    scene = replace(scene, lighting=replace(scene.lighting, backdrop=Backdrop("city", 0)))
     (before, after), (_, updated), (_, draft) = (
         list(pictures(replace(scene, times=(0, 1)), q)) for q in ("high", "standard", "draft")
     )

@@ -41,7 +41,7 @@ class Crew:
         self._nodes: dict[Host, int] = {}  # each with its failures in a row
         self._refusals: list[str] = []
         self._fatal: BaseException | None = None
-        self._stopping = False
+        self._stopping = self._any_started = False
         self.failures: dict[int, str] = {}  # shot to the end of its log
 
     def render(self, arrivals: Callable[[], Sequence[Host]]) -> None:
@@ -91,6 +91,7 @@ class Crew:
             self._dismiss(node, refusal)
 
     def _fill(self, node: Host, posts: int) -> None:
+        self._any_started = True
         self._backlog.join(node)
         endings: list[BaseException] = []
 
@@ -152,15 +153,19 @@ class Crew:
             self._backlog.settle()
 
     def _dismiss(self, node: Host, refusal: str | None) -> None:
-        """A node that refuses is left out. If it was the last, the run ends with every reason."""
+        """A node that refuses is left out. If it was the last, the run ends with every reason.
+
+        So it does if the others turn out to be gone before any has started.
+        """
         with self._lock:
             del self._nodes[node]
-            if refusal is None or self._stopping:
+            if self._stopping:
                 return
-            self._refusals.append(f"On {node.name}: {refusal}")
-            if self._nodes:
+            if refusal:
+                self._refusals.append(f"On {node.name}: {refusal}")
+            if refusal and self._nodes:
                 log.warning("Going on without %s: %s", node.name, refusal)
-            else:
+            elif refusal or (self._refusals and not self._nodes and not self._any_started):
                 self._abort(SynthgenError("\n".join(self._refusals)))
 
     def _abort(self, error: BaseException) -> None:

@@ -44,12 +44,10 @@ def _in_infrared(scene: Scene) -> Scene:
 
 
 def _unshaded(instance: Instance) -> Instance:
-    if not isinstance(instance.shape, Performance):
-        return replace(instance, lamps=())
-    figure = replace(instance.shape.figure, parts=tuple(map(_cleared, instance.parts)))
-    return replace(
-        instance, parts=figure.parts, shape=replace(instance.shape, figure=figure), lamps=()
-    )
+    parts, shape = tuple(map(_cleared, instance.parts)), instance.shape
+    if isinstance(shape, Performance):
+        shape = replace(shape, figure=replace(shape.figure, parts=parts))
+    return replace(instance, parts=parts, shape=shape, lamps=())
 
 
 def _cleared(part: Part) -> Part:
