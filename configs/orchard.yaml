@@ -1,9 +1,9 @@
-# Stereo video from a tractor in an orchard: a demo that renders in about two minutes on two cores.
+# Stereo video from a tractor in an orchard: a demo that renders in three or four minutes on two cores.
 # A value is a constant, a range [from, to], or a choice {name: weight}.
 # Every key is described in docs/config.md, and the scenarios in docs/orchard.md.
 seed: 0
-shots: 3 # configurations of orchard, person, light and scenario
-frames: 6 # in each; 75 make a log of ten seconds
+shots: 2 # configurations of orchard, person, light and scenario
+frames: 3 # in each; 75 make a log of ten seconds
 frame_rate: 7.5 # null gives independent stills
 splits: {train: 2, test: 1} # no person is in two splits
 export: [coco]
