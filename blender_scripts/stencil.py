@@ -47,13 +47,14 @@ def stencilled(stage: Stage, camera: Camera, wanted: Array) -> Iterator[Array]:
     has_corners = sliding_window_view(np.isfinite(rays[..., 0]), (2, 2)).all(axis=(2, 3))
     is_shut = has_corners & (is_open[top : top + down, left : left + across] == 0)
     card, _ = loft(grid).subset(is_shut.ravel().repeat(2))
-    (built,) = build_meshes("stencil", (Part(card, _BLACK),), stage.shaders)
-    item = stage.link("stencil", built.data)
-    attach(item, stage.blender.camera)
-    item.visible_shadow = item.visible_diffuse = item.visible_glossy = False
+    meshes = build_meshes("stencil", (Part(card, _BLACK),), stage.shaders) if is_shut.any() else []
+    items = [stage.link("stencil", mesh.data) for mesh in meshes]
+    for item in items:
+        attach(item, stage.blender.camera)
+        item.visible_shadow = item.visible_diffuse = item.visible_glossy = False
     try:
         open_pixels = is_open.repeat(_CELL_PX, axis=0).repeat(_CELL_PX, axis=1)[:height, :width]
         yield cv2.erode(open_pixels, _FILTER_REACH).view(bool)
     finally:
         render.use_border = False
-        bpy.data.batch_remove([item, built.data])
+        bpy.data.batch_remove([*items, *(mesh.data for mesh in meshes)])

@@ -61,6 +61,15 @@ def test_a_stencil_leaves_its_open_pixels_as_they_were(scene, tmp_path):
     assert_allclose(cycles.sample(4, 0), whole)
 
 
+def test_one_small_patch_needs_no_card(scene, tmp_path):
+    stage, (camera,), wanted = Stage(scene), scene.cameras, np.zeros((97, 131), bool)
+    cycles, wanted[40:43, 60] = Cycles(stage.blender, 2, tmp_path), True
+    stage.look_through(camera, 0)
+    with stencilled(stage, camera, wanted) as fresh:
+        part = cycles.sample(2, 0)
+    assert_allclose(part[1:, fresh], cycles.sample(2, 0)[1:, fresh], atol=1e-4)
+
+
 def test_a_stencil_keeps_up_with_a_fast_camera(tmp_path):
     scene = video(lens=LENS, exposure_time=0.02, readout_time=0.02)
     stage, camera, wanted = Stage(scene), scene.cameras[0], np.zeros((97, 131), bool)
