@@ -21,7 +21,7 @@ from tqdm import tqdm
 
 from synthgen import Dataset, SynthgenError
 
-CORRUPTIONS = ["blur=3", "noise=2.5", "haze=30"]
+CORRUPTIONS = ["blur=3", "haze=30"]
 # The Average Detection Rate of NREC's best detector, on their real data.
 NREC = {
     "occlusion": {"clear": 0.67, "partial": 0.47, "heavy": 0.17},
